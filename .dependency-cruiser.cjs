@@ -11,6 +11,7 @@ const MAIN_LAYERS = [
   ['llm', 'terminal'],
   ['shell', 'git', 'storage'],
   ['base'],
+  ['redaction'],
 ]
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to })

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util'
-import { redact } from './redaction'
+import { redact } from '../redaction/redaction'
 import { revealInvisible } from './text'
 
 type Level = 'error' | 'info' | 'debug'

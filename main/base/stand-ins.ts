@@ -1,5 +1,5 @@
 import { Failure } from './failure'
-import { placeholdersIn } from './redaction'
+import { placeholdersIn } from '../redaction/redaction'
 import { OMISSION } from './text'
 
 /**

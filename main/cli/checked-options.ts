@@ -1,7 +1,7 @@
 import { Failure } from '../base/failure'
 import type { Host } from '../base/host'
 import { findProgram, isUsableFolder } from '../shell/locate'
-import { toWorkspaceOptions, type LaunchFlags } from '../workspace/launch-options'
+import { toWorkspaceOptions, type LaunchFlags } from './launch-options'
 import type { WorkspaceOptions } from '../workspace/workspace'
 
 /** With a terminal to complain on, a wrong folder or shell is refused before anything starts. */

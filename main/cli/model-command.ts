@@ -11,7 +11,7 @@ import {
 } from '../../preload/contract/built-in-models'
 import type { Host } from '../base/host'
 import { onRequestToEnd } from '../base/signals'
-import { toWorkspaceOptions } from '../workspace/launch-options'
+import { toWorkspaceOptions } from './launch-options'
 import { deleteWeights, testModel } from '../workspace/model-setup'
 import { withServices, type Services } from '../workspace/services'
 import { EXIT_INTERRUPTED } from './exit-status'

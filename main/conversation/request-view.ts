@@ -1,5 +1,5 @@
 import type { RequestView } from '../../preload/contract/context'
-import { placeholdersIn } from '../base/redaction'
+import { placeholdersIn } from '../redaction/redaction'
 import type { ModelMessage } from '../llm/model'
 import type { TokenCounter } from '../llm/token-counter'
 import type { SentRequest } from './conversation'

@@ -1,5 +1,5 @@
 import { log } from '../base/log'
-import { redact, restore } from '../base/redaction'
+import { redact, restore } from '../redaction/redaction'
 
 /** Takes the secrets out of a text. The same function always gives the same results, so they can be kept. */
 export type Hide = (text: string) => string

@@ -1,5 +1,5 @@
-import { hasSecret } from '../base/redaction'
-import { strengthOf } from '../base/secret-values'
+import { hasSecret } from '../redaction/redaction'
+import { strengthOf } from '../redaction/secret-values'
 
 /** A folder's name may look like a secret, and the shell cannot start without these. */
 const NEEDED = /^(PATH|HOME|PWD|(PILOTFISH_USER_)?(ENV|ZDOTDIR)|PILOTFISH_MAILBOX)$/

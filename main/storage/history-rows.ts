@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { z } from 'zod'
 import { parseJson } from '../base/json'
-import { hasSecret } from '../base/redaction'
+import { hasSecret } from '../redaction/redaction'
 import { fold } from './message-search'
 import type { Sql } from './sql'
 

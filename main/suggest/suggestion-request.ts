@@ -1,4 +1,4 @@
-import { placeholdersIn } from '../base/redaction'
+import { placeholdersIn } from '../redaction/redaction'
 import { fenced, headAndTail, summarise } from '../base/text'
 import { describeFolder } from '../conversation/facts'
 import type { Hide } from '../conversation/secrets'

@@ -2,7 +2,7 @@ import { COMMAND_NOT_FOUND, hasFailed, type PaneInfo } from '../../preload/contr
 import type { Destination } from '../../preload/contract/stream'
 import { Emitter, type Event } from '../base/event'
 import { explain, Failure } from '../base/failure'
-import { placeholdersIn } from '../base/redaction'
+import { placeholdersIn } from '../redaction/redaction'
 import { revealInvisible, summarise } from '../base/text'
 import { noticeLines, printAnswer, printMarkdown, type Paper } from '../chat/answer-printer'
 import { codeBlocks, commandIn } from '../chat/code-blocks'

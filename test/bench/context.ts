@@ -1,6 +1,6 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { DEFAULT_SETTINGS } from '../../preload/contract/settings'
-import { redact } from '../../main/base/redaction'
+import { redact } from '../../main/redaction/redaction'
 import { budgetFor } from '../../main/conversation/budget'
 import { MessageFitter } from '../../main/conversation/message-fitter'
 import { buildRequest } from '../../main/conversation/request-builder'

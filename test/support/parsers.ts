@@ -1,6 +1,6 @@
 // Every parser of ours that reads what a program, a file, a server or a model wrote, with the pieces of its language.
 import { ZodError } from 'zod'
-import { redact } from '../../main/base/redaction'
+import { redact } from '../../main/redaction/redaction'
 import { stripControls } from '../../main/base/text'
 import { codeBlocks } from '../../main/chat/code-blocks'
 import { TerminalMarkdown } from '../../main/chat/terminal-markdown'

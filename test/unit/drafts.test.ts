@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { DEFAULT_SETTINGS } from '../../preload/contract/settings'
-import { redact } from '../../main/base/redaction'
+import { redact } from '../../main/redaction/redaction'
 import { budgetFor } from '../../main/conversation/budget'
 import { draftBetterPrompt, draftCommitMessage } from '../../main/conversation/drafts'
 import { MessageFitter } from '../../main/conversation/message-fitter'

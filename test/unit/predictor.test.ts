@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { redact } from '../../main/base/redaction'
+import { redact } from '../../main/redaction/redaction'
 import { Backoff } from '../../main/suggest/backoff'
 import { isOfferable } from '../../main/suggest/line-text'
 import { Predictor } from '../../main/suggest/predictor'

@@ -1,7 +1,7 @@
 import { createHash, generateKeyPairSync } from 'node:crypto'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { hasSecret, placeholdersIn, redact, restore } from '../../main/base/redaction'
+import { hasSecret, placeholdersIn, redact, restore } from '../../main/redaction/redaction'
 
 /** Random-looking letters and digits. Tokens are put together here so that no scanner finds one in the source. */
 function noise(length: number, seed = ''): string {

@@ -1,6 +1,6 @@
 import { endOfMatch, matchesOf } from './secret-span'
 import type { Span } from './secret-span'
-import { isRandom, isReference, isStandIn } from './secret-values'
+import { isRandom, isReference, isDummy } from './secret-values'
 
 // People do not escape their passwords, so one runs to the last @ before the path, and may hold the slashes of base64.
 const USER_INFO = /:\/\/([^\s:/@"'`<>[\]]{0,256})(?::([^\s/"`<>]{1,512}|(?!\d*\/)[\w+/=]{1,100}))?(?=@[\w[${%/-])/g
@@ -25,7 +25,7 @@ export function findInUrls(text: string): Span[] {
     const [, user = '', password] = match
     const start = match.index + '://'.length
     if (user.length >= 20 && isRandom(user)) spans.push({ start, end: start + user.length })
-    if (password && !isReference(password) && !isStandIn(password) && password !== 'x-oauth-basic') {
+    if (password && !isReference(password) && !isDummy(password) && password !== 'x-oauth-basic') {
       spans.push(endOfMatch(match, password))
     }
   }
@@ -41,7 +41,7 @@ export function findInDsns(text: string): Span[] {
   return matchesOf(DSN, text).flatMap(({ 1: before = '', index }) => {
     // The colons of grep's columns and of a default in ${USER:-root} come before the one that counts.
     const password = /:(?!\/\/)(.*)/.exec(before.replace(/^[^:]*:\d+:(?=[^:]*:)|^\$\{[^}]*\}/, ''))?.[1]
-    if (!password || isReference(password) || isStandIn(password)) return []
+    if (!password || isReference(password) || isDummy(password)) return []
     return [{ start: index - password.length, end: index }]
   })
 }
@@ -53,7 +53,7 @@ export function findInHeaders(text: string): Span[] {
     const isWord = /^(?:[A-Z]?[a-z]+|[A-Z_]+)[.:]?$/.test(value) && value.length < 16
     // A list of parameters, whose secret ones are found as fields.
     if (/^(?:[a-z_]+=(?:$|[^=])|AWS4-)/.test(value)) continue
-    if (scheme ? !isWord && !isStandIn(value) : isRandom(value)) spans.push(endOfMatch(match, value))
+    if (scheme ? !isWord && !isDummy(value) : isRandom(value)) spans.push(endOfMatch(match, value))
   }
   for (const match of matchesOf(BEARER, text)) {
     const [, value = ''] = match

@@ -1,7 +1,7 @@
 import { LINE_START, SECRET_WORD } from './secret-judgement'
 import { endOfMatch, matchesOf } from './secret-span'
 import type { Span } from './secret-span'
-import { isGenerated, isHashOrUuid, isLocation, isReference, isStandIn, strengthOf } from './secret-values'
+import { isGenerated, isHashOrUuid, isLocation, isReference, isDummy, strengthOf } from './secret-values'
 import type { Strength } from './secret-values'
 
 const RULED_ROW =
@@ -56,7 +56,7 @@ export function findPassphrases(text: string): Span[] {
 
 function isSecretCell(name: string, value: string, judge: typeof looksSecret): boolean {
   const strength = SECRET_WORD.test(name) || /_(?:pat|sk)$/i.test(name) ? strengthOf(name) : undefined
-  if (!strength || value.startsWith('[secret:') || isReference(value) || isStandIn(value) || isLocation(value))
+  if (!strength || value.startsWith('[secret:') || isReference(value) || isDummy(value) || isLocation(value))
     return false
   // Most things called "key" are an index into something.
   if (strength === 'hint' && /key$/i.test(name) && isHashOrUuid(value)) return false

@@ -1,4 +1,4 @@
-import { isGenerated, isHashOrUuid, isLocation, isRandom, isReference, isStandIn, isWordy } from './secret-values'
+import { isGenerated, isHashOrUuid, isLocation, isRandom, isReference, isDummy, isWordy } from './secret-values'
 import type { Strength } from './secret-values'
 
 /** A secret-named field as it stands on its line: lead, name, separator, quote, value, rest. */
@@ -28,7 +28,7 @@ const AMBIGUOUS = /(?:pat|(?<!p)sk|creds?|jwt|pepper)$/i
 /** Tells a literal secret from the code, prose and settings that use the same names. */
 export function isSecretField(field: Field): boolean {
   const { name, value, quote, strength } = field
-  if (value === '' || value.startsWith('[secret:') || isReference(value) || isStandIn(value) || isLocation(value)) {
+  if (value === '' || value.startsWith('[secret:') || isReference(value) || isDummy(value) || isLocation(value)) {
     return false
   }
   // A shell's substitution, or the quote that closes a prompt, as in input("Password: ").

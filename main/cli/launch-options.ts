@@ -1,8 +1,8 @@
 import path from 'node:path'
 import { InvalidArgumentError, Option, type Command } from 'commander'
-import type { Size } from '../../preload/contract/pane'
+import { MAX_SIZE, type Size } from '../../preload/contract/pane'
 import type { Host } from '../base/host'
-import type { WorkspaceOptions } from './workspace'
+import type { WorkspaceOptions } from '../workspace/workspace'
 
 /** The flags as commander parses them. The command line and the desktop app both take these. */
 export interface LaunchFlags {
@@ -57,8 +57,8 @@ function launchFolder({ env, home }: Host): string {
 
 function parseSize(text: string): Size {
   const [cols = 0, rows = 0] = /^(\d+)x(\d+)$/.exec(text)?.slice(1).map(Number) ?? []
-  if (cols < 2 || cols > 2000 || rows < 1 || rows > 1000) {
-    throw new InvalidArgumentError('Give columns and rows, such as 120x40, up to 2000x1000.')
+  if (cols < 2 || cols > MAX_SIZE.cols || rows < 1 || rows > MAX_SIZE.rows) {
+    throw new InvalidArgumentError(`Give columns and rows, such as 120x40, up to ${MAX_SIZE.cols}x${MAX_SIZE.rows}.`)
   }
   return { cols, rows }
 }

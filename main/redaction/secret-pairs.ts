@@ -1,7 +1,7 @@
 import { isSecretField } from './secret-judgement'
 import { endOfMatch, matchesOf } from './secret-span'
 import type { Span } from './secret-span'
-import { isGenerated, isReference, isStandIn, strengthOf } from './secret-values'
+import { isGenerated, isReference, isDummy, strengthOf } from './secret-values'
 
 /** The string members of one object that matter here. They may come in any order, with others between them. */
 interface Pair {
@@ -60,7 +60,7 @@ export function findInPairs(text: string): Span[] {
 
 function isSecretPair({ name = '', isSecure, isAccountKey }: Pair, value: string): boolean {
   // An ARM template's [parameters('name')] is a reference too.
-  if (isSecure) return !isReference(value) && !isStandIn(value) && !/^\[\w+\(/.test(value)
+  if (isSecure) return !isReference(value) && !isDummy(value) && !/^\[\w+\(/.test(value)
   return (isAccountKey && isGenerated(value)) || isSecretUnder(name, value)
 }
 

@@ -1,6 +1,6 @@
 import { endOfMatch, matchesOf } from './secret-span'
 import type { Span } from './secret-span'
-import { isReference, isStandIn } from './secret-values'
+import { isReference, isDummy } from './secret-values'
 
 const WORD = String.raw`'[^'\r\n]{1,256}(?=')|"[^"\r\n]{1,256}(?=")|[^\s'"\x60;|&<>()\\-][^\s'"\x60;|&<>()\\]{0,255}`
 /** The arguments of a program, which a backslash may carry over several lines. */
@@ -65,7 +65,7 @@ function passwordOf(match: RegExpExecArray, offset: number, afterUser = false): 
   const word = (match[1] ?? '').replace(/^['"]/, '')
   if (afterUser && !word.includes(':')) return []
   const password = afterUser ? word.slice(word.indexOf(':') + 1) : word
-  if (password === '' || isReference(password) || isStandIn(password)) return []
+  if (password === '' || isReference(password) || isDummy(password)) return []
   const { start, end } = endOfMatch(match, password)
   return [{ start: offset + start, end: offset + end }]
 }

@@ -48,7 +48,7 @@ export function isReference(value: string): boolean {
   return /[$%{<&[]/.test(value) && REFERENCES.some((pattern) => pattern.test(value))
 }
 
-export function isStandIn(value: string): boolean {
+export function isDummy(value: string): boolean {
   return (
     STAND_INS.has(value.toLowerCase().replace(/[.,:!]$/, '')) ||
     /^(?:[\W_]+|x{3,}|[01]|your[-_ ][a-z_ -]+)$|\.\.\.$|…$/i.test(value)
