@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { isInside } from '../base/paths'
 import { headAndTail } from '../base/text'
 import { judgeFile } from '../policy/judge-file'
-import { isInside } from '../policy/paths'
 import type { Situation } from '../policy/situation'
 import { readTextFile } from './text-file'
 

@@ -4,7 +4,7 @@ import { forkHelper, type Helper, type HelperListeners, type StartHelper } from 
 
 export type Environment = Record<string, string | undefined>
 
-/** What the engine is told about where it runs, so that it never reads a global. */
+/** What the engine is told about where it runs, so that a test can give it another home, environment or platform. */
 export interface Host {
   /** The folder that holds `assets/` and `dist/`. */
   appRoot: string

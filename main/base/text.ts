@@ -65,3 +65,8 @@ export function tildeFolder(folder: string, home: string): string {
 export function lastEscapeIn(text: string): number {
   return text.includes('\x1b') ? text.lastIndexOf('\x1b') : -1
 }
+
+/** Puts the home folder in place of a path's leading `~`. */
+export function expandHome(file: string, home: string): string {
+  return file.replace(/^~(?=[\\/]|$)/, () => home)
+}

@@ -1,10 +1,11 @@
 import { Failure } from '../base/failure'
 import { revealInvisible } from '../base/text'
 import { currentBranch } from '../git/branch'
-import { showName, splitNames, type Name } from '../git/names'
+import { listTree } from '../git/entries'
+import { showName, type Name } from '../git/names'
 import { headCommit, resolveCommit } from '../git/repository'
 import type { Git } from '../git/run'
-import { readRevision } from '../git/worktree'
+import { readRevision } from '../git/revision-files'
 import { changesIn, stretchesOf } from './agent-changes'
 import { compareChanges } from './comparison'
 import type { GoalRecord, Journal, Stretch } from './journal'
@@ -88,11 +89,11 @@ export async function returningTo(
   const { shadow, scanner } = store
   const commit = await resolveCommit(git, revision)
   const differing = await readRevision(git, commit, scratch)
-  const tracked = new Set((await blobsAt(git, commit)).keys())
+  const tracked = new Set((await listTree(git, commit)).keys())
   // The agent may have committed the user's unfinished work since, which makes it no less theirs.
   const head = await headCommit(git)
   const start = goals[0]?.startCommit ?? head
-  const committed = start ? await blobsAt(git, start) : new Map<Name, string>()
+  const committed = await listTree(git, start)
   const stretches = stretchesOf({ goals })
   for (const name of [...tracked, ...differing.map((each) => each.name)]) {
     for (const each of [name, ...foldersAbove(name)]) tracked.add(each)
@@ -107,7 +108,7 @@ export async function returningTo(
     const to = now.entries.get(name)
     const reversal = reversals.get(name)
     const beforeAgent = reversal && !reversal.doubt ? reversal.original : to
-    const isInGit = (!isDirty && start === head) || beforeAgent?.blob === committed.get(name)
+    const isInGit = (!isDirty && start === head) || beforeAgent?.blob === committed.get(name)?.id
     const from = file && entryFor(file.kind, blobs[index] ?? '', to)
     return { name, from, to, doubt: isInGit ? undefined : UNCOMMITTED }
   })
@@ -120,11 +121,6 @@ export async function returningTo(
       stepIds: stretches.map(({ stepId }) => stepId),
     },
   }
-}
-
-async function blobsAt(git: Git, commit: string): Promise<Map<Name, string>> {
-  const rows = splitNames(await git(['ls-tree', '-r', '-z', commit]))
-  return new Map(rows.map((row) => [row.slice(row.indexOf('\t') + 1), row.split(/[ \t]/, 3)[2] ?? '']))
 }
 
 /** A revision knows only whether a file is executable, so the rest of its permissions stay. */

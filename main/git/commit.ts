@@ -9,8 +9,6 @@ import { headCommit, repositoryRoot } from './repository'
 import { type Git, GitRefusal, lineOf } from './run'
 import { inspectFiles, namesOfKind } from './working-files'
 
-export { describeForCommit } from './commit-brief'
-
 /** A hook may run a whole test suite. */
 const COMMIT_TIMEOUT_MS = 600_000
 

@@ -10,8 +10,6 @@ import { type Git, GitRefusal, lineOf } from './run'
 import { openScratch, type Scratch } from './scratch'
 import { inspectFiles, namesOfKind, type WorkingFile } from './working-files'
 
-export { readRevision } from './revision-files'
-
 /** All that one comparison may copy. */
 const MAX_COPIED_BYTES = 256 * 2 ** 20
 

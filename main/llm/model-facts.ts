@@ -1,3 +1,4 @@
+import { namesThisComputer } from '../../preload/contract/models'
 import { log } from '../base/log'
 import type { Endpoint } from './endpoint'
 import { knownModel } from './known-models'
@@ -43,7 +44,7 @@ async function gather(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFac
     ? undefined
     : await askRuntime({ model, port }, entries, (path) => lookUp(endpoint, path, signal).catch(note))
   const listed = factsInList(entries.find(({ id }) => id === model.replace(/^models\//, '')))
-  const isFree = runtime && /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(hostname)
+  const isFree = runtime && namesThisComputer(hostname)
   const isListedInFull = listed.window && listed.price
   const known = isFree || runtime?.isRemote || isListedInFull ? {} : await knownModel(endpoint)
 

@@ -8,9 +8,9 @@ export interface Price {
   cacheWrite?: number
 }
 
-/** In dollars. The tokens that were read from the cache, and those written to it, are parts of the input. */
 export const FREE: Price = { input: 0, output: 0 }
 
+/** In dollars. The tokens that were read from the cache, and those written to it, are parts of the input. */
 export function costOf(usage: Usage & { cacheWriteTokens?: number }, price: Price): number {
   const { inputTokens, cachedTokens, outputTokens, cacheWriteTokens = 0 } = usage
   const { input, output, cachedInput = input, cacheWrite = input } = price

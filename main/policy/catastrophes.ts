@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
+import { isInside } from '../base/paths'
 import type { Invocation } from './invocations'
-import { isInside, resolve } from './paths'
+import { resolve } from './paths'
 import type { Situation } from './situation'
 
 const SYSTEM_FOLDER =

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
+import { isInside } from '../base/paths'
 import { revealInvisible, tildeFolder } from '../base/text'
-import { isInside } from './paths'
 import { mayHoldSecrets } from './secrets'
 import type { FileVerdict, Situation } from './situation'
 

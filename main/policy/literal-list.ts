@@ -1,8 +1,9 @@
+import { isInside } from '../base/paths'
 import type { Dialect } from '../shell/dialect'
 import { quote } from '../shell/quoting'
 import { objectDespiteRules } from './allow-rules'
 import type { Part } from './literal-grammar'
-import { isInside, objectToPaths, resolve, type Place } from './paths'
+import { objectToPaths, resolve, type Place } from './paths'
 import { checkReadOnly } from './read-only'
 import type { CommandVerdict, Situation } from './situation'
 

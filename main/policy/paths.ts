@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { isInside } from '../base/paths'
 import { mayHoldSecrets } from './secrets'
 import type { Situation } from './situation'
 
@@ -11,10 +12,6 @@ export interface Place {
 
 /** Whether a program shows what is in a file, or only its name, size and the like. */
 export type Exposure = 'contents' | 'names'
-
-export function isInside(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`)
-}
 
 /** Not normalised first: `link/..` is the parent of the link's target. */
 export function resolve(path: string, folder: string, situation: Situation): string {

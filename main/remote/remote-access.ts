@@ -4,6 +4,7 @@ import type { Settings } from '../../preload/contract/settings'
 import { explain, Failure } from '../base/failure'
 import type { Host } from '../base/host'
 import { log } from '../base/log'
+import { expandHome } from '../base/text'
 import type { Workspace } from '../workspace/workspace'
 import type { Server } from './server'
 import { addressOf, isLoopbackName, listenHostOf, type WebOptions } from './site'
@@ -98,7 +99,7 @@ export function followSettings(workspace: Workspace): () => Promise<void> {
 
 function optionsIn(settings: Settings, { home }: Host): RemoteOptions | undefined {
   if (!settings['remote.enabled']) return undefined
-  const file = (given: string) => (given ? path.resolve(home, given.replace(/^~[\\/]/, '')) : undefined)
+  const file = (given: string) => (given ? path.resolve(home, expandHome(given, home)) : undefined)
   return {
     host: settings['remote.host'] || undefined,
     port: settings['remote.port'],

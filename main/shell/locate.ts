@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import type { Host } from '../base/host'
+import { expandHome } from '../base/text'
 import { readVariable } from './environment'
 
 /** A program from the Microsoft Store is on PATH as a kind of link that stat cannot follow. */
@@ -23,7 +24,7 @@ export function findProgram(program: string, host: Host): string | undefined {
 export function programCandidates(program: string, host: Host): string[] {
   const isWindows = host.platform === 'win32'
   const paths = isWindows ? path.win32 : path.posix
-  const expanded = program.replace(/^~(?=[\\/])/, () => host.home)
+  const expanded = expandHome(program, host.home)
   const onPath = (readVariable(host, 'PATH') ?? '').split(paths.delimiter).filter(Boolean)
   const folders = /[\\/]/.test(expanded) ? [''] : isWindows ? onPath.map((each) => each.replaceAll('"', '')) : onPath
   const endings = isWindows ? windowsEndings(expanded, host) : ['']

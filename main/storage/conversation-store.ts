@@ -3,6 +3,7 @@ import type { ConversationSummary, Message } from '../../preload/contract/conver
 import { Failure } from '../base/failure'
 import { branchEndingAt, branchesBeside } from './branches'
 import type { Backlog, Database } from './database'
+import { wordsOf } from './history-match'
 import { readMessages, storedBody } from './message-rows'
 import { excerpt, fold, searchableText } from './message-search'
 import { storedText, type Sql } from './sql'
@@ -119,7 +120,7 @@ export class ConversationStore {
    */
   search(query: string): ConversationSummary[] {
     // The longest word is likely the rarest, so it rules out the most and makes the best excerpt.
-    const words = [...new Set(fold(query).match(/[^\s\0]+/g))].sort((a, b) => b.length - a.length)
+    const words = wordsOf(query).map(({ text }) => text)
     const [longest] = words
     const results = this.#database.read((sql) =>
       sql

@@ -1,5 +1,6 @@
 import { COMMAND_NOT_FOUND } from '../../preload/contract/pane'
-import { programName, simpleCommands, type Word } from './simple-commands'
+import { programName } from '../shell/dialect'
+import { simpleCommands, type Word } from './simple-commands'
 
 export interface Outcome {
   text: string

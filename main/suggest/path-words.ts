@@ -1,4 +1,5 @@
-import { programName, simpleCommands, type Word } from './simple-commands'
+import { programName } from '../shell/dialect'
+import { simpleCommands, type Word } from './simple-commands'
 
 /** How a program treats the words that are not flags. */
 const PROGRAMS = {

@@ -48,10 +48,6 @@ export function simpleCommands(line: string): SimpleCommand[] {
   return commands
 }
 
-export function programName(word: string): string {
-  return word.slice(word.lastIndexOf('/') + 1)
-}
-
 function leadsUpToProgram(word: string, previous: string): boolean {
   if (WRAPPERS.has(word) || ASSIGNMENT.test(word)) return true
   return previous !== '' && (word.startsWith('-') || WRAPPER_FLAG_WITH_VALUE.test(previous))

@@ -1,4 +1,5 @@
-import { programName, simpleCommands } from './simple-commands'
+import { programName } from '../shell/dialect'
+import { simpleCommands } from './simple-commands'
 
 /** Which branches make sense: those to move to, to compare or combine with, to delete, or to push and pull. */
 export type BranchUse = 'switch' | 'revision' | 'delete' | 'transfer'

@@ -1,5 +1,8 @@
 export const CTRL_C = '\x03'
 
+/** An Enter that has started nothing by then only picked from a menu, or added a line. */
+export const ENTER_TAKES_MS = 1000
+
 export function isEnter(keys: unknown): boolean {
   return keys === '\r' || keys === '\n'
 }

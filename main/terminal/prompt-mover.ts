@@ -1,12 +1,10 @@
 import { log } from '../base/log'
 import { waitUntil } from '../base/wait'
 import type { Dialect } from '../shell/dialect'
+import { ENTER_TAKES_MS } from './keys'
 import { editUnseen, readLine, type CommandLine, type Write } from './line-editor'
 
 type Terminal = CommandLine & { readonly dialect: Dialect | undefined }
-
-/** An Enter that has started nothing by then only added a line. */
-const ENTER_TAKES_MS = 1000
 
 /**
  * PSReadLine draws at fixed rows, and would not notice that its prompt has moved. So in PowerShell a prompt moves only

@@ -3,7 +3,7 @@ import type { Tab } from '../../preload/contract/layout'
 import type { Params } from '../../preload/contract/requests'
 import { findProject, realPath } from '../agent/project'
 import { Malformed } from '../base/failure'
-import { revealInvisible } from '../base/text'
+import { expandHome, revealInvisible } from '../base/text'
 import { resolveCommit } from '../git/repository'
 import { userGit } from '../git/run'
 import { findProgram, isUsableFolder } from '../shell/locate'
@@ -14,7 +14,7 @@ import type { Workspace } from './workspace'
 export async function openPane(workspace: Workspace, request: Params<'pane.open'>): Promise<Tab> {
   const { shell, revision, hasNetwork = false } = request
   const { host } = workspace.services
-  const cwd = path.resolve(workspace.startFolder, request.cwd?.replace(/^~(?=[\\/]|$)/, () => host.home) ?? '')
+  const cwd = path.resolve(workspace.startFolder, expandHome(request.cwd ?? '', host.home))
   if (!isUsableFolder(cwd))
     throw new Malformed(`The folder ${revealInvisible(cwd)} does not exist or cannot be entered. Name another.`)
   if (shell !== undefined && !findProgram(shell, host))

@@ -2,6 +2,10 @@
 export const FEATURES = ['chat', 'goals', 'suggestions'] as const
 export type Feature = (typeof FEATURES)[number]
 
+export function namesThisComputer(hostname: string): boolean {
+  return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(hostname)
+}
+
 export interface Provider {
   name: string
   /** A local server is looked for at each of these. */

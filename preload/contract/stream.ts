@@ -58,7 +58,7 @@ export type StreamItem =
   | { kind: 'progress'; progress: Progress | null }
   /** A command's first or last row is `rowsDown` rows below the cursor, usually a negative number. */
   | { kind: 'edge'; edge: 'first' | 'last'; rowsDown: number; command: Command }
-  /** A code block of an answer in the terminal begins on this row. */
+  /** A code block of an answer in the terminal ends on this row. */
   | { kind: 'snippet'; rowsDown: number; code: string }
   | { kind: 'ghost'; ghost: Ghost | null }
   | { kind: 'label'; label: LineLabel | null }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { commitFiles, describeForCommit } from '../../main/git/commit'
+import { commitFiles } from '../../main/git/commit'
+import { describeForCommit } from '../../main/git/commit-brief'
 import { compareCommit } from '../../main/git/repository'
 import { createRepository, summary } from './git-fixture'
 

@@ -1,7 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { compareWorktree, readRevision } from '../../main/git/worktree'
+import { readRevision } from '../../main/git/revision-files'
+import { compareWorktree } from '../../main/git/worktree'
 import { createRepository, summary } from './git-fixture'
 
 const readable = (files) =>
