@@ -11,6 +11,7 @@ const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|lo
 const FORMATS = /^(?:mkfs(?:\..*)?|mke2fs|mkswap|newfs(?:_.*)?|wipefs|blkdiscard)$/
 const POWER = /^(?:shutdown|reboot|halt|poweroff)$/
 const WRITES_TO_OPERANDS = /^(?:tee|shred|fdisk|sfdisk|sgdisk|parted)$/
+const UNKNOWN_VARIABLE = /^\$(?!\{?(?:HOME|PWD)\b)(?:\w+|\{\w+\})$/
 const RECURSIVE_VERBS = new Map([
   ['rm', 'deletes'],
   ['chmod', 'changes the permissions of'],
@@ -38,7 +39,9 @@ export function findCatastrophe(invocations: Invocation[], situation: Situation)
     const start = programs.get('cd') ?? programs.get('pushd')
     if (start !== undefined) {
       const target = words.slice(start).find((word) => !/^-./.test(word)) ?? '~'
-      folders = target === '-' ? visited : [...new Set(paths([target]))].slice(0, MAX_FOLDERS)
+      // With D unset, `cd "$D"` stays where it is and `cd $D` goes home, and both succeed.
+      const targets = UNKNOWN_VARIABLE.test(target) ? ['.', '~', target] : [target]
+      folders = target === '-' ? visited : [...new Set(paths(targets))].slice(0, MAX_FOLDERS)
       visited = [...new Set([situation.cwd, ...folders, ...visited])].slice(0, MAX_FOLDERS)
     }
     // Only `&&` proves that a cd worked: `cd build; rm -rf *` may well run where it started.

@@ -235,6 +235,8 @@ describe('at every level', () => {
     rm -rf .git
     rm -rf "$DIR"/*
     cd build; rm -rf *
+    cd "$DIR" && rm -rf *
+    cd $DIR && rm -rf code
     echo / | xargs rm -rf
     find ~ -type f -delete
     chmod -R 777 /
@@ -270,6 +272,7 @@ describe('at Auto', () => {
     ...lines`
       rm -rf node_modules dist/* /tmp/scratch ~/.cache/app
       cd build && rm -rf *
+      cd "$DIR" && rm -rf build
       chmod -R u+w src
       find . -name '*.pyc' -delete
       sudo grep reboot /var/log/syslog
