@@ -1,8 +1,10 @@
 import type { IMarker } from '@xterm/headless'
 import { MAX_COMMANDS, type Command } from '../../preload/contract/pane'
 import { Emitter, type Event } from '../base/event'
+import { Failure } from '../base/failure'
 import { headAndTail } from '../base/text'
 import { AGENT_HEAD_CHARS } from './execution'
+import type { Skippable } from './flood'
 import { OutputCapture } from './output-capture'
 import type { Screen } from './screen'
 import { readText, startOfLine } from './screen-text'
@@ -82,9 +84,22 @@ export class CommandLog {
     return this.#running?.command
   }
 
-  /** Whether the running command's record would miss rows that were left out of the screen. */
-  get needsEveryRow(): boolean {
-    return this.#running?.capture.needsEveryRow ?? false
+  /** What the running command's record would not miss. */
+  get skippable(): Skippable {
+    return this.#running?.capture.skippable ?? 'lines'
+  }
+
+  /** The command with this id, or else the latest. One that is running has its output so far. Throws a Failure if none is kept. */
+  find(id?: number): LoggedCommand {
+    const { running } = this
+    if (running && (id ?? running.id) === running.id) return { ...running, output: this.readOutput() }
+    const found = this.#finished.findLast((command) => (id ?? command.id) === command.id)
+    if (found) return found
+    throw new Failure(
+      id === undefined
+        ? 'No command has run in this pane yet.'
+        : 'That command is no longer remembered. Select its text instead.',
+    )
   }
 
   /** The running command's output so far. */
@@ -117,10 +132,9 @@ export class CommandLog {
     this.#begun.emit(command)
   }
 
-  /** Adds a further line to the running command's text, unless that was read whole from the screen. */
+  /** Adds a further line to the running command's text. */
   addLine(line: string): void {
-    const command = this.#running?.command
-    if (command && !command.text.endsWith(line) && !command.text.includes(`\n${line}\n`)) command.text += `\n${line}`
+    if (this.#running && line) this.#running.command.text += `\n${line}`
   }
 
   end(exitCode: number): void {

@@ -1,5 +1,6 @@
 import { HeldLines, isFleeting } from './held-lines'
 import type { Mirror } from './mirror'
+import { isPaint, withoutOverpaint } from './overpaint'
 
 const FRAME_MS = 25
 /** Nobody can read a flood, and painting it takes the time that reading it needs. */
@@ -10,6 +11,11 @@ const FLOOD_CHARS = 64_000
 const MAX_FRAMES_TO_FILL = 8
 const MAX_HELD_CHARS = 32_000_000
 const MAX_PEN_CHANGES = 1000
+/** If none of it can be left out, it takes about a frame to parse. */
+const MAX_PAINT_CHARS = 512_000
+
+/** What may be left out of a flood: `lines` are those that leave the scrollback, and include what is painted over. */
+export type Skippable = 'nothing' | 'overpaint' | 'lines'
 
 export interface FloodOutlet {
   write(text: string): void
@@ -22,11 +28,14 @@ export interface FloodOutlet {
  * Leaves out the lines of a flood that the rest of it will push out of the scrollback. It holds back just enough lines to
  * replace every row, so whatever comes before those need not be parsed, and what is written is always in the program's order.
  * Now and then it shows a screenful from the front of the queue. Once it settles, the screen is as if every byte had been parsed.
+ * A flood that paints in place is held for a frame at a time instead, and loses what is painted over within it.
  */
 export class Flood {
   readonly #mirror: Mirror
   readonly #outlet: FloodOutlet
   readonly #held = new HeldLines()
+  /** Empty while lines are held. */
+  #paint = ''
   #frames?: NodeJS.Timeout
   #isViewBehind = false
   /** Of the last output. */
@@ -41,15 +50,20 @@ export class Flood {
     this.#outlet = outlet
   }
 
-  /** `text` must end between two escape sequences. Without `maySkip` it is written at once. */
-  receive(text: string, maySkip: boolean): void {
+  /** `text` must end between two escape sequences. If nothing is skippable, it is written at once. */
+  receive(text: string, skippable: Skippable): void {
     const held = this.#held
     const hasRoom = held.chars < MAX_HELD_CHARS && held.penChanges < MAX_PEN_CHANGES
-    this.#couldHold = maySkip && hasRoom && this.#mirror.scrollsWhole && isFleeting(text)
-    if (this.#couldHold && (this.#frames || this.#isViewBehind || this.#isRising(text))) {
+    const mayHold = skippable !== 'nothing' && hasRoom && this.#mirror.scrollsWhole
+    const isFlood = mayHold && (!!this.#frames || this.#isViewBehind || this.#isRising(text))
+    const isLines = mayHold && !this.#paint && isFleeting(text)
+    this.#couldHold = isLines && skippable === 'lines'
+    if (isFlood && this.#couldHold) {
       this.#frames ??= setInterval(() => this.#showFrame(), FRAME_MS)
       this.#linesInFrame += held.push(text)
       held.skipAllBut(this.#linesToReplaceAll)
+    } else if (isFlood && !isLines && held.chars === 0 && !this.#mirror.isInserting && isPaint(text)) {
+      this.#holdPaint(text)
     } else {
       this.settle()
       this.#outlet.write(text)
@@ -67,7 +81,9 @@ export class Flood {
   settle(): void {
     if (!this.#frames) return
     this.dispose()
-    for (const text of this.#held.take()) this.#outlet.write(text)
+    const texts = this.#paint ? [withoutOverpaint(this.#paint, this.#mirror.size)] : this.#held.take()
+    this.#paint = ''
+    for (const text of texts) this.#outlet.write(text)
     // Whoever only reads would not think to send it on.
     queueMicrotask(() => this.#outlet.onFrame())
   }
@@ -82,6 +98,12 @@ export class Flood {
   get #linesToReplaceAll(): number {
     const { size, scrollback } = this.#mirror
     return 1 + size.rows + size.rows + scrollback
+  }
+
+  #holdPaint(text: string): void {
+    if (!this.#paint || this.#paint.length > MAX_PAINT_CHARS) this.settle()
+    this.#frames ??= setInterval(() => this.settle(), FRAME_MS)
+    this.#paint += text
   }
 
   #regulate(): void {

@@ -1,9 +1,10 @@
+import { penChangesIn } from './pen'
+
 /**
  * Anything but text, tabs, line ends, colours, and erasing or moving within a row. Those alone change nothing but the rows
  * that they pass and the pen.
  */
 const LASTING = /[\x00-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f]|\x1b(?!\[[\d;:]*[mKG])/
-const PEN_CHANGE = /\x1b\[[\d;:]*m/g
 /** A later colour of this form undoes an earlier one, whatever their values. */
 const ONE_COLOUR = /^(\x1b\[[34]8;)(?:5;\d+|2;\d+;\d+;\d+)m$/
 
@@ -58,20 +59,14 @@ export class HeldLines {
     return text
   }
 
-  /** A change only ever sets attributes, so of two alike the later is enough, and a reset ends all before it. */
+  /** A change only ever sets attributes, so of two alike the later is enough. */
   #notePen(text: string): void {
-    const reset = lastReset(text)
-    if (reset >= 0) this.#pen.clear()
-    for (const change of text.slice(Math.max(0, reset)).match(PEN_CHANGE) ?? []) {
+    const { isReset, changes } = penChangesIn(text)
+    if (isReset) this.#pen.clear()
+    for (const change of changes) {
       const kind = ONE_COLOUR.exec(change)?.[1] ?? change
       this.#pen.delete(kind)
       this.#pen.set(kind, change)
     }
   }
-}
-
-function lastReset(text: string): number {
-  if (!text.includes('\x1b')) return -1
-  const at = text.lastIndexOf('\x1b[0m')
-  return at >= 0 ? at : text.lastIndexOf('\x1b[m')
 }

@@ -2,6 +2,7 @@ import { ProgressAddon } from '@xterm/addon-progress'
 import { SerializeAddon, type ISerializeOptions } from '@xterm/addon-serialize'
 import { Terminal, type IBuffer, type IMarker } from '@xterm/headless'
 import { limitCounts } from '../../preload/contract/counts'
+import { endMarkersAtReset } from '../../preload/contract/markers'
 import type { Size } from '../../preload/contract/pane'
 import { SCREEN_OPTIONS, type Progress } from '../../preload/contract/stream'
 import { UnicodeWidths } from '../../preload/contract/unicode'
@@ -40,6 +41,7 @@ export class Mirror {
     })
     this.#widths = new UnicodeWidths(this.#terminal)
     limitCounts(this.#terminal)
+    endMarkersAtReset(this.#terminal)
     this.#modes = new UnserialisedModes(this.#terminal)
     this.#savedCursor = new SavedCursor(this.#terminal)
     this.#terminal.onData((data) => data && this.#replied.emit(data))
@@ -74,6 +76,11 @@ export class Mirror {
   /** No program has set a scroll region. */
   get scrollsWhole(): boolean {
     return !this.#modes.scrollRegion
+  }
+
+  /** New text moves what is in its way to the right. */
+  get isInserting(): boolean {
+    return this.#terminal.modes.insertMode
   }
 
   get cursorRow(): number {
@@ -112,8 +119,8 @@ export class Mirror {
   }
 
   /** Text that rebuilds the screen, in order: how to measure it, the normal buffer, any alternate screen and the modes. */
-  serialise(): { widths: string; normal: string; rest: string } {
-    const normal = this.#serialise({ excludeAltBuffer: true, excludeModes: true })
+  serialise(scrollback?: number): { widths: string; normal: string; rest: string } {
+    const normal = this.#serialise({ scrollback, excludeAltBuffer: true, excludeModes: true })
     const screen = this.#serialise({ scrollback: 0, excludeModes: true })
     const modes = this.#serialise({ scrollback: 0 }).slice(screen.length)
     const alternate = this.isAlternate ? `\x1b[0m${screen.slice(screen.indexOf(ENTER_ALTERNATE_SCREEN))}` : ''

@@ -21,7 +21,8 @@ export class UnserialisedModes {
     // Each handler returns false, so that xterm goes on to handle the sequence itself.
     const watch = (id: Parameters<typeof parser.registerCsiHandler>[0], see: (numbers: number[]) => void) =>
       parser.registerCsiHandler(id, (parameters) => {
-        see(parameters.flat())
+        // xterm passes over sub-parameters in all of these.
+        see(parameters.filter((each) => typeof each === 'number'))
         return false
       })
     watch({ prefix: '?', final: 'h' }, (modes) => this.#set(modes, true))

@@ -1,5 +1,6 @@
 import type { IMarker } from '@xterm/headless'
 import { OMISSION } from '../base/text'
+import type { Skippable } from './flood'
 import type { Mirror } from './mirror'
 import { readRows, readScreen } from './screen-text'
 
@@ -14,6 +15,8 @@ export class OutputCapture {
   #saved = ''
   /** The first row that is not saved. */
   #next?: IMarker
+  /** The row above the screen that the output began on. It goes if the scrollback is cleared. */
+  #above?: IMarker
   #screenTop: number
 
   /** Keeps at least the first `headChars` characters, and as much of the end as the scrollback holds. */
@@ -22,25 +25,29 @@ export class OutputCapture {
     this.#headChars = headChars
     this.#next = mirror.markRow(mirror.cursorRow)
     this.#screenTop = mirror.normal.baseY
+    this.#above = mirror.markRow(this.#screenTop - 1)
   }
 
   /** Until its head is saved, every row must pass through the mirror. */
-  get needsEveryRow(): boolean {
-    return this.#saved.length < this.#headChars && !this.#mirror.isAlternate
+  get skippable(): Skippable {
+    return this.#saved.length < this.#headChars && !this.#mirror.isAlternate ? 'overpaint' : 'lines'
   }
 
   follow(): void {
     const mirror = this.#mirror
     const { normal } = mirror
-    if (!this.needsEveryRow) return
-    // The program cleared the screen, so its output now begins at the top.
-    if (!this.#next || this.#next.isDisposed) this.#next = mirror.markRow(Math.min(this.#screenTop, normal.baseY))
+    if (this.skippable === 'lines') return
+    if (!this.#next || this.#next.isDisposed) this.#beginAgain()
     this.#screenTop = normal.baseY
-    const row = this.#next?.line ?? normal.baseY
-    if (normal.baseY - row < Math.min(mirror.scrollback * SAVE_EVERY, MAX_SAVE_EVERY_ROWS)) return
-    this.#saved += readRows(normal, { row, col: 0 }, normal.baseY - 1)
+    // In whole blocks, so that where the head ends does not depend on how the output was split.
+    const block = Math.min(Math.ceil(mirror.scrollback * SAVE_EVERY), MAX_SAVE_EVERY_ROWS)
+    const first = this.#next?.line ?? normal.baseY
+    let row = first
+    for (; row + block <= normal.baseY && this.#saved.length < this.#headChars; row += block)
+      this.#saved += readRows(normal, { row, col: 0 }, row + block - 1)
+    if (row === first) return
     this.#next?.dispose()
-    this.#next = mirror.markRow(normal.baseY)
+    this.#next = mirror.markRow(row)
   }
 
   read(): string {
@@ -53,7 +60,16 @@ export class OutputCapture {
   }
 
   dispose(): void {
-    this.#next?.dispose()
+    for (const marker of [this.#next, this.#above]) marker?.dispose()
+  }
+
+  /** The program cleared the screen, so its output now begins at the top, or at the very first row if that went too. */
+  #beginAgain(): void {
+    const mirror = this.#mirror
+    const top = this.#above?.isDisposed || mirror.normal.baseY < this.#screenTop ? 0 : this.#screenTop
+    this.#next = mirror.markRow(top)
+    this.#above?.dispose()
+    this.#above = mirror.markRow(top - 1)
   }
 
   /** zsh shows a missing last newline as an inverse % or #, before any hook can mark the end of the output. */

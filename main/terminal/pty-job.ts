@@ -39,7 +39,7 @@ export class PtyJob implements Execution {
     this.command = command
     screen.onWrite(() => capture.follow())
     process.onOutput((parts) => {
-      for (const part of parts) if (typeof part === 'string') screen.print(part, !capture.needsEveryRow)
+      for (const part of parts) if (typeof part === 'string') screen.print(part, capture.skippable)
       this.#progressed.emit()
     })
     process.onExit(({ exitCode }) => {

@@ -1,7 +1,7 @@
 import type { Size } from '../../preload/contract/pane'
 import type { StreamBatch, StreamItem, ViewRole } from '../../preload/contract/stream'
 import { Answers } from './answers'
-import { charsIn, Reader } from './reader'
+import { charsIn, Reader, type Extent } from './reader'
 
 // A lone echo goes out at once, so typing never pays for the batching that a flood needs.
 const BATCH_WINDOW_MS = 4
@@ -20,6 +20,7 @@ const STALL_SECONDS = 3
 /** One view's hold on a pane's output. */
 export interface Attachment {
   readonly id: string
+  readonly role: ViewRole
   acknowledge(offset: number): void
   /** The view is in use. The pane takes this size, or the last that the view gave. */
   takeControl(size?: Size): void
@@ -40,7 +41,7 @@ export interface Program {
 /** Carries a pane's output to its views in batches, and holds the program back when the controlling view lags. */
 export class Pump {
   readonly #program: Program
-  readonly #snapshot: () => StreamItem[]
+  readonly #snapshot: (extent: Extent) => StreamItem[]
   readonly #answers: Answers
   /** In order of last use. The last one that is neither passive nor stalled has control. */
   #readers: Reader[] = []
@@ -52,7 +53,7 @@ export class Pump {
   #paused = false
 
   /** `snapshot` gives items that rebuild everything pushed so far. */
-  constructor(program: Program, snapshot: () => StreamItem[]) {
+  constructor(program: Program, snapshot: (extent: Extent) => StreamItem[]) {
     this.#program = program
     this.#snapshot = snapshot
     this.#answers = new Answers((data) => program.reply(data))
@@ -105,6 +106,7 @@ export class Pump {
     }
     return {
       id,
+      role,
       acknowledge: (offset) => this.#acknowledge(reader, Math.min(offset, reader.sent)),
       takeControl,
       offerSize: (size) => {
@@ -145,18 +147,20 @@ export class Pump {
     this.#pendingChars = 0
     if (items.length === 0) return
     for (const reader of this.#readers) {
-      if (reader !== this.#controller && reader.lagAfterSnapshot > GIVE_UP_ABOVE_CHARS) reader.needsSnapshot = true
+      if (reader !== this.#controller && reader.lagAfterSnapshot > GIVE_UP_ABOVE_CHARS) reader.needsSnapshot = 'whole'
       if (!reader.needsSnapshot) reader.send(items)
     }
   }
 
   #regulate(): void {
     this.#passControl()
-    for (const reader of this.#readers.filter(({ needsSnapshot, lag }) => needsSnapshot && lag === 0)) {
+    for (const reader of this.#readers) {
+      const { needsSnapshot: extent, lag } = reader
+      if (!extent || lag > 0) continue
       // What is pending is already in the snapshot, so the other views must get it first.
       this.#sendPending()
-      reader.needsSnapshot = false
-      reader.send(this.#snapshot())
+      reader.needsSnapshot = undefined
+      reader.send(this.#snapshot(extent))
     }
     this.#applyBackPressure()
   }

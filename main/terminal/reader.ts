@@ -4,6 +4,9 @@ import type { StreamBatch, StreamItem, ViewRole } from '../../preload/contract/s
 /** What an item costs beside its text, so that a view which is sent only small ones is bounded too. */
 const ITEM_OVERHEAD_CHARS = 200
 
+/** A snapshot of the `screen` leaves out the scrollback, for a terminal that keeps the one that it has. */
+export type Extent = 'whole' | 'screen'
+
 /** One view's place in a pane's output. */
 export class Reader {
   readonly role: ViewRole
@@ -12,7 +15,7 @@ export class Reader {
   #snapshotEnd = 0
   sent = 0
   acknowledged = 0
-  needsSnapshot = true
+  needsSnapshot?: Extent = 'whole'
   /** For how many seconds it has had output waiting, and acknowledged none. */
   silentSeconds = 0
   isStalled = false
@@ -39,7 +42,7 @@ export class Reader {
   noteResize({ cols, rows }: Size): void {
     if (this.role !== 'plain' || !this.size) return
     const fits = cols === this.size.cols && rows === this.size.rows
-    if (fits && this.#isMisdrawn) this.needsSnapshot = true
+    if (fits && this.#isMisdrawn) this.needsSnapshot ??= 'screen'
     this.#isMisdrawn = !fits
   }
 

@@ -10,11 +10,12 @@ import type {
   ViewRole,
 } from '../../preload/contract/stream'
 import { Emitter, type Event } from '../base/event'
-import { Flood } from './flood'
+import { Flood, type Skippable } from './flood'
 import { layOutImage } from './image-layout'
 import { ImageScanner, type ImageSequence } from './image-scanner'
 import { Mirror } from './mirror'
 import { Pump, type Attachment, type Program } from './pump'
+import type { Extent } from './reader'
 import { readText, startOfLine } from './screen-text'
 import { SequenceJoiner } from './sequence-joiner'
 
@@ -54,17 +55,17 @@ export class Screen {
       onFrame: () => this.#framed.emit(),
       setPaused: (paused) => program.setPaused(paused),
     })
-    this.#pump = new Pump({ ...program, setPaused: (isBehind) => this.#flood.setViewBehind(isBehind) }, () =>
-      this.#snapshot(),
+    this.#pump = new Pump({ ...program, setPaused: (isBehind) => this.#flood.setViewBehind(isBehind) }, (extent) =>
+      this.#snapshot(extent),
     )
     this.mirror.onReply((data) => this.#pump.offerReply(data))
     this.mirror.onProgress((progress) => this.#showProgress(progress))
   }
 
-  /** With `maySkip`, the text may be held back as part of a flood, and even left out, until `settle`. */
-  print(text: string, maySkip = false): void {
+  /** What is skippable may be held back as part of a flood, and even left out, until `settle`. */
+  print(text: string, skippable: Skippable = 'nothing'): void {
     for (const part of this.#images.scan(text)) {
-      if (typeof part === 'string') this.#flood.receive(this.#sequences.join(part), maySkip)
+      if (typeof part === 'string') this.#flood.receive(this.#sequences.join(part), skippable)
       else this.#showImage(part)
     }
   }
@@ -170,7 +171,7 @@ export class Screen {
 
   /** The mirror holds no pictures, only the rows that they take. */
   #showImage(sequence: ImageSequence): void {
-    this.#flood.receive('', false)
+    this.#flood.receive('', 'nothing')
     this.#sequences.drop()
     const image = layOutImage(sequence, this.mirror.size, this.#cell)
     if (!image) return
@@ -192,8 +193,8 @@ export class Screen {
     return marker
   }
 
-  #snapshot(): StreamItem[] {
-    const { widths, normal, rest } = this.mirror.serialise()
+  #snapshot(extent: Extent): StreamItem[] {
+    const { widths, normal, rest } = this.mirror.serialise(extent === 'screen' ? 0 : undefined)
     const { cursorRow, size, scrollback } = this.mirror
     return [
       { kind: 'reset', size },

@@ -38,6 +38,8 @@ export class ShellTracker {
   #input?: { marker: IMarker; col: number; prompt: string }
   /** In tmux, the line on which the command that is starting was typed. */
   #heading = ''
+  /** False if the running command's text came whole, from the screen or the agent. */
+  #isReportedByLine = false
 
   /** A remote one is written `ann@db1:/srv`, so that it cannot pass for a folder of this machine. */
   cwd = ''
@@ -145,7 +147,7 @@ export class ShellTracker {
       case 'start':
         if (kind === 'prompt' || kind === 'continuation') this.#beginCommand(mark.text)
         // bash starts each line of a pasted block anew, and ends them once.
-        else if (kind === 'running') this.#log.addLine(mark.text)
+        else if (kind === 'running' && this.#isReportedByLine) this.#log.addLine(mark.text)
         return
       case 'end':
         return this.#log.end(mark.exitCode)
@@ -204,6 +206,7 @@ export class ShellTracker {
     const { claim, cwd } = this
     const { normal, cursorRow } = this.#screen.mirror
     this.claim = undefined
+    this.#isReportedByLine = !claim && reported !== ''
     // A transient prompt is redrawn shorter on Enter, which leaves the old position at or below the cursor.
     const known = this.origin
     const origin = known && known.row < cursorRow ? known : { row: cursorRow - 1, col: 0 }

@@ -179,6 +179,11 @@ export class Terminal {
     this.#resizer.request(size, this.screen.mirror.size)
   }
 
+  requireShell(): void {
+    const { state } = this.tracker
+    if (state.kind === 'exited') throw new Failure(`This pane has no shell: ${state.reason} Start a new one first.`)
+  }
+
   /** Puts text on the command line. It never runs: where a newline would act as Enter, the text is refused. */
   insert(text: string): void {
     const { state } = this.tracker
@@ -230,7 +235,7 @@ export class Terminal {
       if (typeof part === 'string') {
         // At a prompt, the screen is read at every key.
         const { kind } = this.tracker.state
-        this.screen.print(part, (kind === 'running' || kind === 'unintegrated') && !this.log.needsEveryRow)
+        this.screen.print(part, kind === 'running' || kind === 'unintegrated' ? this.log.skippable : 'nothing')
       } else {
         this.screen.settle()
         follower.handle(part)

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url'
 import type { Command } from '../../preload/contract/pane'
 import { Failure } from '../base/failure'
 import type { Host } from '../base/host'
-import { OMISSION, stripControls, tildeFolder } from '../base/text'
+import { expandHome, OMISSION, stripControls, tildeFolder } from '../base/text'
 import { quotePath } from '../shell/quoting'
 import { editUnseen, fillEmptyLine } from '../terminal/line-editor'
 import type { Terminal } from '../terminal/terminal'
@@ -35,9 +35,9 @@ export function createTerminalHandlers(workspace: Workspace) {
       pane.type(pane.terminal.asPaste(`${words.join(' ')} `))
     },
 
-    'command.read': ({ paneId, commandId }) => findCommand(terminal(paneId), commandId).text,
+    'command.read': ({ paneId, commandId }) => terminal(paneId).log.find(commandId).text,
     'command.readOutput': ({ paneId, commandId }) => readWholeOutput(terminal(paneId), commandId),
-    'command.rerun': ({ paneId, commandId }) => rerun(terminal(paneId), findCommand(terminal(paneId), commandId), host),
+    'command.rerun': ({ paneId, commandId }) => rerun(terminal(paneId), terminal(paneId).log.find(commandId), host),
 
     'file.find': ({ paneId, commandId, names }) => {
       const pane = workspace.pane(paneId)
@@ -51,20 +51,9 @@ export function createTerminalHandlers(workspace: Workspace) {
   } satisfies Partial<Handlers>
 }
 
-function findCommand({ log }: Terminal, commandId?: number): Command & { output?: string } {
-  const commands = log.running ? [...log.finished, log.running] : log.finished
-  const command = commandId === undefined ? commands.at(-1) : commands.find(({ id }) => id === commandId)
-  if (command) return command
-  throw new Failure(
-    commandId === undefined
-      ? 'No command has run in this pane yet.'
-      : 'That command is no longer remembered. Select its text instead.',
-  )
-}
-
 /** The log cuts the middle out of a long output, which the scrollback may still hold. */
 function readWholeOutput(terminal: Terminal, commandId?: number): string {
-  const { id, output = terminal.log.readOutput() } = findCommand(terminal, commandId)
+  const { id, output } = terminal.log.find(commandId)
   const block = output.includes(OMISSION) && terminal.conceal(terminal.screen.readBlock(id))
   return block ? block.slice(Math.max(0, block.indexOf(output.slice(0, HEAD_CHARS)))) : output
 }
@@ -87,7 +76,7 @@ async function rerun(terminal: Terminal, { text, cwd }: Command, { home }: Host)
 
 /** The regular file that a word or a `file:` link in the output stands for, or null. */
 async function findFile(name: string, folder: string, { home }: Host): Promise<string | null> {
-  const given = name.startsWith('file:') ? localPath(name) : name.replace(/^~(?=[\\/])/, () => home)
+  const given = name.startsWith('file:') ? localPath(name) : expandHome(name, home)
   // Merely looking at a network share would send it the user's credentials.
   if (!given || /^[\\/]{2}/.test(given)) return null
   // A diff puts a/ and b/ before its paths.

@@ -49,7 +49,8 @@ describe('a pane recovers', patience, () => {
       const { home, type, terminal, expectRecovery } = await watched()
       fs.writeFileSync(home.at('f'), seededBytes(100e6 * SCALE))
       // Some of the bytes are queries. Their answers are read here, since any terminal would type them at the prompt.
-      type(String.raw`stty -echo -icanon; cat f; printf '\30\ec\e[5n'; read -rd n; stty echo icanon; (exit 3)` + '\r')
+      const readAnswers = String.raw`printf '\30\ec\e[?7437$p'; until read -rd y r; [[ $r == *7437* ]]; do :; done`
+      type(`stty -echo -icanon; cat f; ${readAnswers}; stty echo icanon; (exit 3)\r`)
       await expect.poll(() => terminal.log.finished, patience).toMatchObject([{ end: { exitCode: 3 } }])
       await expect.poll(() => terminal.tracker.isEditing).toBe(true)
       await expectRecovery()
@@ -124,14 +125,16 @@ test.runIf(process.platform === 'linux')('500 panes that come and go leave nothi
   }
   const held = () => ({
     children: fs.readFileSync(`/proc/self/task/${process.pid}/children`, 'utf8'),
-    descriptors: fs.readdirSync('/proc/self/fd').length,
     files: fs.readdirSync(home.env.TMPDIR),
   })
   await cycle()
   await workspace.services.history.untilLoaded()
-  const before = held()
+  const descriptors = () => fs.readdirSync('/proc/self/fd').length
+  const [before, descriptorsBefore] = [held(), descriptors()]
   while (closed.length < 3 * 500 * SCALE) await cycle()
   await expect.poll(held).toEqual(before)
+  // What the workspace opened at its start may have been closed meanwhile.
+  await expect.poll(descriptors).toBeLessThanOrEqual(descriptorsBefore)
   // Any listener or timer that was left would keep its pane in memory.
   await expect.poll(() => (gc(), closed.filter((each) => each.deref()).length)).toBe(0)
 })

@@ -133,9 +133,9 @@ describe('what is recorded', () => {
     for (const line of lines) expect((await run(line)).text).toBe(line)
   })
 
-  test('a block pasted into bash is one command', async () => {
+  test('a block pasted into bash is one command, also where a line comes twice', async () => {
     const { run, terminal } = await openPane()
-    await run('\x1b[200~echo one\recho two\x1b[201~')
-    expect(terminal.log.finished).toMatchObject([{ text: 'echo one\necho two', output: 'one\ntwo' }])
+    await run('\x1b[200~echo one\recho two\recho two\x1b[201~')
+    expect(terminal.log.finished).toMatchObject([{ text: 'echo one\necho two\necho two', output: 'one\ntwo\ntwo' }])
   })
 })

@@ -72,9 +72,24 @@ const flood = fc
     const lineAt = (_, n) => `${n === count - fromEnd ? once : ''}line number ${n} ${line}${ending}`
     return { text: Array.from({ length: count }, lineAt).join('') }
   })
+/** A full-screen program's frames, each with its number. */
+const repaint = fc
+  .record({
+    strokes: fc.array(fc.tuple(fc.nat(32), fc.nat(20), joined(['word ', '─', '\r\n', ...csi('K'), ...PENS], 3)), {
+      minLength: 1,
+    }),
+    once: fc.oneof(joined(WITHIN_A_ROW, 3), joined(LASTING, 1)),
+    fromEnd: fc.nat(60),
+  })
+  .map(({ strokes, once, fromEnd }) => {
+    const frame = (n) => strokes.map(([row, col, text]) => `\x1b[${row};${col}H${n}${text}`).join('')
+    const count = Math.ceil(100_000 / frame(0).length)
+    return { text: Array.from({ length: count }, (_, n) => (n === count - fromEnd ? once : '') + frame(n)).join('') }
+  })
 const size = fc.record({ cols: fc.integer({ min: 20, max: 60 }), rows: fc.integer({ min: 3, max: 30 }) })
 const step = fc.oneof(
   { arbitrary: flood, weight: 5 },
+  { arbitrary: repaint, weight: 2 },
   { arbitrary: joined([...LASTING, ...PENS], 4).map((text) => ({ text })), weight: 3 },
   fc.constantFrom({ begin: true }, { end: true }, { read: true }, { clear: true }, { scrollback: 150 }),
   fc.record({ size }),
@@ -114,7 +129,7 @@ function play({ size, steps, chunk, msPerChunk }, maySkip) {
 
   for (const { text = '', ...act } of [...steps, { text: '\x18pen\x1b8saved\r\n' }, { end: true }]) {
     for (let at = 0; at < text.length; at += chunk) {
-      screen.print(text.slice(at, at + chunk), maySkip && !log.needsEveryRow)
+      screen.print(text.slice(at, at + chunk), maySkip ? log.skippable : 'nothing')
       screen.flush()
       vi.advanceTimersByTime(msPerChunk)
     }
@@ -158,13 +173,61 @@ test(
   },
 )
 
+test.for([
+  [
+    'below a scroll region, where lines overwrite each other',
+    '\x1b[2;5r\x1b[9H',
+    'short\r\n',
+    'a longer line\r\n',
+    2000,
+  ],
+  ['below a scroll region with sub-parameters', '\x1b[1:10;5r\x1b[9H', 'short\r\n', 'a longer line\r\n', 2000],
+  ['in insert mode, where nothing is painted over', '\x1b[4h', '\x1b[Hshort', '\x1b[Hnew\x1b[Hshort', 0],
+])('nothing is lost of a flood %s', ([, mode, usual, once, after]) => {
+  const text = usual.repeat(20_000) + once + usual.repeat(after)
+  const told = { size: { cols: 40, rows: 10 }, steps: [{ text: mode }, { text }], chunk: 4096, msPerChunk: 0 }
+  expect(play(told, true).state).toEqual(play(told, false).state)
+})
+
+test("a command's redraws are left out although its log has no head yet", () => {
+  const steps = [{ begin: true }, { text: '\x1b[Hload 1\x1b[K\r\n2 up\x1b[K'.repeat(30_000) }]
+  const told = { size: { cols: 40, rows: 10 }, steps, chunk: 4096, msPerChunk: 0 }
+  const [whole, skipped] = [play(told, false), play(told, true)]
+  expect(skipped.state).toEqual(whole.state)
+  expect(skipped.parsed).toBeLessThan(whole.parsed / 4)
+})
+
+test("a long command's log is the same however its output is split", () => {
+  const text = Array.from({ length: 4000 }, (_, n) => `line ${n}\r\n`).join('')
+  const told = { size: { cols: 40, rows: 10 }, steps: [{ begin: true }, { text }, { read: true }], msPerChunk: 0 }
+  const [one, ...others] = [7, 61, 4096].map((chunk) => play({ ...told, chunk }, false).state.reads)
+  expect(one[0]).toContain('output left out')
+  expect(others).toEqual([one, one])
+})
+
+test.for([
+  ['reset', '\x1bc'],
+  ['clear', '\x1b[H\x1b[2J\x1b[3J'],
+])('a command that begins with a %s has all of its output in the log', ([, erase]) => {
+  for (const [before, after] of [
+    [5, 3],
+    [20, 60],
+    [90, 30],
+  ]) {
+    const lines = (count) => Array.from({ length: count }, (_, n) => `${n}\r\n`).join('')
+    const steps = [{ text: lines(before) }, { begin: true }, { text: erase + lines(after) }, { end: true }]
+    const { state } = play({ size: { cols: 40, rows: 10 }, steps, chunk: 4096, msPerChunk: 0 }, true)
+    expect(state.log[0].output).toBe(lines(after).replaceAll('\r', '').trimEnd())
+  }
+})
+
 test('a flood is seen while it lasts, and is whole soon after it falls silent', () => {
   const screen = new Screen({ cols: 40, rows: 10 }, { setPaused() {}, resize() {}, reply() {} })
   const { normal } = screen.mirror
   const lastLine = () => Number(normal.getLine(screen.mirror.cursorRow - 1).translateToString(true))
   const shown = new Set()
   for (let n = 0; n < 400_000; n += 1000) {
-    screen.print(Array.from({ length: 1000 }, (_, index) => `${n + index}\r\n`).join(''), true)
+    screen.print(Array.from({ length: 1000 }, (_, index) => `${n + index}\r\n`).join(''), 'lines')
     vi.advanceTimersByTime(2)
     if (n > 200_000) shown.add(lastLine())
   }

@@ -43,3 +43,18 @@ test('a snapshot keeps the modes that programs ask about', () => {
   copy.write('\x1b[?25$p\x1b[?1002$p\x1b[?1006$p\x1b[?2004$p')
   expect(replies).toEqual(['\x1b[?25;2$y', '\x1b[?1002;1$y', '\x1b[?1006;1$y', '\x1b[?2004;1$y'])
 })
+
+test.for(['', '\x1b[?1049h', '\x1bc'])('a reset after %j ends the marks of the rows that it erases', (before) => {
+  const mirror = mirrorOf('\x1bcone\r\n')
+  const marker = mirror.markRow(0)
+  mirror.write('\x1b[?1049h\x1b[?1049l')
+  expect(marker.isDisposed).toBe(false)
+  mirror.write(`${before}\x1bc`)
+  expect(marker.isDisposed).toBe(true)
+})
+
+test('a repeat is ignored if its copies would be longer than the limit', () => {
+  const heavy = `e${'\u0301'.repeat(1000)}`
+  expect(contentsOf(mirrorOf(`${heavy}\x1b[10b`)).text).toBe(heavy)
+  expect(contentsOf(mirrorOf('e\u0301\x1b[2b日\x1b[b')).text).toBe(`${'e\u0301'.repeat(3)}日日`)
+})
