@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import type { Host } from '../base/host'
+import { isRunning } from '../base/liveness'
 import { nameOf } from '../git/names'
 import { configFolder, dataFolder } from '../storage/folders'
 import { JOURNAL_FILE, openStretches, readJournal, snapshotsIn, type GoalRecord, type Journal } from './journal'
@@ -11,6 +12,8 @@ import { ProjectStore } from './project-store'
 const MAX_GOALS_IN_A_PROJECT = 100
 /** Each holds a table of its project's files. One that is dropped lives on for whoever still uses it. */
 const MAX_STORES = 8
+
+const hasEnded = ({ pid, at }: GoalRecord) => pid === undefined || !isRunning({ pid, at })
 
 /** The snapshots of all projects, which share one limit on their size. */
 export class Checkpoints {
@@ -52,16 +55,17 @@ export class Checkpoints {
     await store.use(() => fs.promises.rm(store.shadow.folder, { recursive: true }))
   }
 
-  /** Drops the oldest goals of any project until all fit the limit. The newest goal of `current` always stays. */
+  /** Drops the oldest goals of any project until all fit the limit. The newest goal of `current` stays, as does any that is under way. */
   async prune(current: ProjectStore): Promise<void> {
     const count = await current.use(async (journal) => {
       current.save({ ...journal, bytes: await current.shadow.measureBytes() })
       return journal.goals.length
     })
     if (count > MAX_GOALS_IN_A_PROJECT)
-      await this.#drop(current.root, (goals) => goals.slice(0, -MAX_GOALS_IN_A_PROJECT / 2))
+      await this.#drop(current.root, (goals) => goals.slice(0, -MAX_GOALS_IN_A_PROJECT / 2).filter(hasEnded))
     for (const spared = new Set<string>(); ;) {
-      const journals = this.#journals()
+      // A clone's snapshots go with it. They cannot be made to fit, and must not cost the projects theirs.
+      const journals = this.#journals().filter(({ base }) => !base)
       if (journals.reduce((sum, { bytes }) => sum + bytes, 0) <= this.#limits().totalBytes) return
       const [oldest] = journals
         .filter(({ project, goals }) => !spared.has(project) && goals.length > 0)
@@ -69,7 +73,9 @@ export class Checkpoints {
       if (!oldest) return
       // Half at a time, since goals share most of their files and one alone may free nothing.
       const round = oldest.project === current.root ? Math.floor : Math.ceil
-      const dropped = await this.#drop(oldest.project, (goals) => goals.slice(0, round(goals.length / 2)))
+      const dropped = await this.#drop(oldest.project, (goals) =>
+        goals.slice(0, round(goals.length / 2)).filter(hasEnded),
+      )
       if (dropped === 0) spared.add(oldest.project)
     }
   }

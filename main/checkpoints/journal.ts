@@ -31,6 +31,8 @@ const goal = z.object({
   messageId: z.string().optional(),
   text: z.string(),
   at: z.number(),
+  /** The process that pursues it, until it ends. */
+  pid: z.int().optional(),
   start: snapshotSchema,
   startCommit: z.string().optional(),
   startBranch: z.string().optional(),
@@ -46,6 +48,8 @@ const journalSchema = z.object({
   project: z.string(),
   /** For an isolated goal's clone: how it began. */
   base: snapshotSchema.optional(),
+  /** Of the files that `base` does not cover. */
+  baseStamps: z.array(z.tuple([z.string(), z.string()])).optional(),
   /** On the disk, when last measured. */
   bytes: z.number(),
   goals: z.array(goal),

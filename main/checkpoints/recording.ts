@@ -54,7 +54,8 @@ export class Recording {
       const start = await store.scanner.take(signal)
       const gaps = await describeGaps(store.shadow, store.scope, signal)
       const id = randomUUID()
-      journal.goals.push({ ...goal, id, at: nextTime(journal), start, startCommit, startBranch, stretches: [] })
+      const { pid } = process
+      journal.goals.push({ ...goal, id, at: nextTime(journal), pid, start, startCommit, startBranch, stretches: [] })
       store.save(journal)
       return new Recording(store, id, gaps)
     }, signal)
@@ -81,6 +82,13 @@ export class Recording {
   /** Never rejects. A stretch that cannot be ended now is ended by the next use of the journal. */
   async end(): Promise<void> {
     await this.cut().catch(() => this.#open && this.store.abandon(this.#open.stepId))
+    const release = (journal: Journal) => {
+      const goal = journal.goals.find(({ id }) => id === this.#goalId)
+      if (!goal) return
+      delete goal.pid
+      this.store.save(journal)
+    }
+    await this.store.use(release).catch(() => undefined)
   }
 
   async #cut(journal: Journal, next?: Work): Promise<void> {

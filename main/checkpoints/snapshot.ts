@@ -81,6 +81,10 @@ export async function readContents(shadow: Shadow, snapshot: Snapshot): Promise<
   return { entries, outside: notes.outside }
 }
 
+export async function readUncovered(shadow: Shadow, snapshot: Snapshot): Promise<Set<Name>> {
+  return (await readNotes(shadow, snapshot)).outside
+}
+
 export async function differenceBetween(shadow: Shadow, before: Snapshot, after: Snapshot): Promise<Difference> {
   if (before.tree === after.tree && before.notes === after.notes)
     return { changes: [], appeared: [], vanished: [], surfaced: [] }

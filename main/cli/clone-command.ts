@@ -2,12 +2,14 @@ import { Failure } from '../base/failure'
 import type { Host } from '../base/host'
 import { revealInvisible } from '../base/text'
 import { compareChanges } from '../checkpoints/comparison'
-import { listClones } from '../sandbox/clone'
+import { listClones } from '../sandbox/clone-record'
+import { NothingToKeep } from '../sandbox/keep-branch'
 import { Isolation } from '../workspace/isolation'
 import { withServices } from '../workspace/services'
 import { EXIT_NOT_REACHED } from './exit-status'
 import { printChanges } from './print-changes'
-import { ask, restoreOnTerminal, type RestoreFlags } from './restore-dialogue'
+import { ask } from './read-line'
+import { restoreOnTerminal, type RestoreFlags } from './restore-dialogue'
 
 export const ENDINGS = ['apply', 'keep', 'discard'] as const
 export type Ending = (typeof ENDINGS)[number]
@@ -63,6 +65,8 @@ export async function endIsolatedGoal(
   const wait = () => say(`The clone waits. Use: pilotfish clones ${CLONE_ACTIONS.join('|')} ${id}`)
   if (ending) {
     const isDone = await act(isolation, ending, { yes: true }, say).catch((error: unknown) => {
+      // The goal needed no change. Applying none deletes the clone, unless it holds something else.
+      if (error instanceof NothingToKeep && files.length === 0) return act(isolation, 'apply', { yes: true }, say)
       wait()
       throw error
     })
@@ -86,8 +90,9 @@ async function act(isolation: Isolation, action: CloneAction, flags: RestoreFlag
     return true
   }
   if (action === 'apply' && !(await restoreOnTerminal(await isolation.applying(), flags, say))) return false
-  if (action === 'keep') say(`Kept as the branch ${await isolation.keep()}.`)
-  const leftovers = action === 'discard' ? [] : await isolation.describeLeftovers()
+  const kept = action === 'keep' ? await isolation.keep() : undefined
+  if (kept) say(`Kept as the branch ${kept.branch}.`)
+  const leftovers = action === 'apply' ? await isolation.describeLeftovers() : (kept?.leftovers ?? [])
   if (leftovers.length === 0) await isolation.discard()
   else
     say(

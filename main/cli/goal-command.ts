@@ -1,3 +1,5 @@
+import fs from 'node:fs'
+import path from 'node:path'
 import type { Tab } from '../../preload/contract/layout'
 import { findProject, realPath } from '../agent/project'
 import { Failure } from '../base/failure'
@@ -36,6 +38,8 @@ export async function runGoal(goal: string, flags: GoalFlags, host: Host): Promi
     const cwd = realPath(options.cwd)
     const project = findProject(cwd, realPath(host.home))
     if (!project) throw new Failure(NOTHING_TO_CLONE)
+    if (flags.then === 'keep' && !fs.existsSync(path.join(project, '.git')))
+      throw new Failure(`${project} is not a git repository, so it cannot keep a branch. Use --then apply.`)
     const isolation = await Isolation.create(
       { project, cwd, goal, hasNetwork: flags.network ?? false },
       workspace.services,

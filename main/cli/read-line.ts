@@ -24,6 +24,11 @@ export async function readLine(prompt: string, signal?: AbortSignal): Promise<st
   }
 }
 
+/** The end of the input is the answer that does nothing. */
+export function ask(question: string): Promise<string> {
+  return readLine(question).catch(() => '')
+}
+
 /** What was typed before a question appeared is no answer to it. Raw mode also hands over a line that has no Enter yet. */
 async function discardTypeahead(): Promise<void> {
   const { stdin } = process

@@ -3,7 +3,7 @@ import type { RestoreChoice, RestoreFile } from '../../preload/contract/changes'
 import { Failure } from '../base/failure'
 import { previewRestore, runRestore } from '../checkpoints/restore'
 import type { Job } from '../checkpoints/undoing'
-import { readLine } from './read-line'
+import { ask } from './read-line'
 
 export interface RestoreFlags {
   yes?: boolean
@@ -53,9 +53,4 @@ async function choose({ id, path, doubt }: RestoreFile, flags: RestoreFlags): Pr
     way = ways.find((each) => answer && each.startsWith(answer))
   }
   return way ? [{ id, stamp, way }] : []
-}
-
-/** The end of the input is the answer that does nothing. */
-export function ask(question: string): Promise<string> {
-  return readLine(question).catch(() => '')
 }

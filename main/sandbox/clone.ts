@@ -6,16 +6,12 @@ import { promisify } from 'node:util'
 import { Failure, messageOf, systemCode } from '../base/failure'
 import type { Host } from '../base/host'
 import { log } from '../base/log'
+import { isInside } from '../base/paths'
 import { userGit } from '../git/run'
 import { nearestFolder } from '../shell/locate'
 import { enclosureOf, recordOf, saveRecord, type Clone } from './clone-record'
 import { answerOf, buildRepository } from './clone-repository'
 import { eventualPathOf } from './disk'
-import { isWithin } from './rules'
-
-export { listClones, type Clone } from './clone-record'
-export { confinedGit } from './confined-git'
-export { keepBranch } from './keep-branch'
 
 const MAX_SLUG_CHARS = 40
 
@@ -28,7 +24,7 @@ export async function createClone(
   host: Host,
 ): Promise<Clone> {
   const project = eventualPathOf(path.resolve(request.project))
-  if (isWithin(eventualPathOf(host.home), project)) {
+  if (isInside(eventualPathOf(host.home), project)) {
     throw new Failure(`An isolated goal cannot clone all of ${project}. Change to a project's folder first.`)
   }
   const id = randomBytes(4).toString('hex')
@@ -77,9 +73,9 @@ export async function removeTree(folder: string): Promise<void> {
 
 /** The folder may be ignored, and so missing from the clone, or be borrowed, and so lead back out of it. */
 function counterpartOf(cwd: string, project: string, folder: string): string {
-  if (!isWithin(cwd, project)) return folder
+  if (!isInside(cwd, project)) return folder
   const counterpart = eventualPathOf(nearestFolder(path.join(folder, path.relative(project, cwd))))
-  return isWithin(counterpart, folder) ? counterpart : folder
+  return isInside(counterpart, folder) ? counterpart : folder
 }
 
 function slugOf(goal: string): string {

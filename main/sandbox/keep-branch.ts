@@ -10,6 +10,8 @@ import type { Sandbox } from './sandbox'
 const OBJECT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/
 const MAX_SUBJECT_CHARS = 72
 
+export class NothingToKeep extends Failure {}
+
 /** Commits what is left in the clone, and makes its HEAD a new branch of the user's repository. Resolves to its name. */
 export async function keepBranch(clone: Clone, sandbox: Sandbox, host: Host): Promise<string> {
   const { project, base } = clone
@@ -19,7 +21,8 @@ export async function keepBranch(clone: Clone, sandbox: Sandbox, host: Host): Pr
   const inside = confinedGit(clone, sandbox, host)
   await commitEverything(inside, messageFor(clone.goal))
   const tip = await answerOf(inside, ['rev-parse', '--quiet', '--verify', 'HEAD^{commit}'])
-  if (!tip || tip === base) throw new Failure('The goal changed nothing, so there is no branch to keep. Use Discard.')
+  if (!tip || tip === base)
+    throw new NothingToKeep('The goal changed nothing, so there is no branch to keep. Use Discard.')
   if (!OBJECT_ID.test(tip)) throw new Failure("The clone's repository is damaged. Use Apply instead.")
 
   // A bare pack and not a bundle around it, because git before 2.46 takes in a bundle's objects unchecked.

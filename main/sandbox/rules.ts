@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { isInside } from '../base/paths'
 
 /** `private` is a folder of the host's that a sandbox replaces with an empty one of its own, or else hides. */
 export type Access = 'read' | 'hidden' | 'private' | 'write'
@@ -12,10 +13,6 @@ export interface Rule {
 /** Of two rules for one path, the later of these wins. */
 const PRECEDENCE: Access[] = ['read', 'hidden', 'private', 'write']
 
-export function isWithin(file: string, folder: string): boolean {
-  return file === folder || file.startsWith(folder === '/' ? '/' : `${folder}/`)
-}
-
 /** One rule for each path, with folders before what is in them, so that each rule overrides those before it. */
 export function inOrder(rules: Rule[]): Rule[] {
   const rank = ({ access }: Rule) => PRECEDENCE.indexOf(access)
@@ -25,7 +22,7 @@ export function inOrder(rules: Rule[]): Rule[] {
 
 /** `rules` must be in order. */
 export function accessTo(file: string, rules: Rule[]): Access {
-  return rules.findLast((rule) => isWithin(file, rule.path))?.access ?? 'read'
+  return rules.findLast((rule) => isInside(file, rule.path))?.access ?? 'read'
 }
 
 export function accessAround(file: string, rules: Rule[]): Access {

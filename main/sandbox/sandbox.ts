@@ -3,13 +3,14 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { Failure } from '../base/failure'
 import type { Host } from '../base/host'
+import { isInside } from '../base/paths'
 import { stripControls, summarise } from '../base/text'
 import type { Confinement } from '../shell/confinement'
 import { findProgram } from '../shell/locate'
 import { bubblewrap } from './bubblewrap'
 import { bubblewrapArguments } from './bubblewrap-arguments'
 import { eventualPathOf } from './disk'
-import { accessTo, isWithin, type Access } from './rules'
+import { accessTo, type Access } from './rules'
 import { SANDBOX_EXEC, seatbelt } from './seatbelt'
 import { seatbeltArguments } from './seatbelt-profile'
 import { surveyRules } from './survey'
@@ -91,13 +92,13 @@ function sandbox(name: Sandbox['name'], host: Host, confine: Sandbox['confine'])
     const file = fold(path.resolve('/', realPath))
     const rules = surveyRules(writable, host).map((rule) => ({ ...rule, path: fold(rule.path) }))
     const found = accessTo(file, rules)
-    return found === 'read' && KERNEL_FOLDERS.some((folder) => isWithin(file, folder)) ? 'hidden' : found
+    return found === 'read' && KERNEL_FOLDERS.some((folder) => isInside(file, folder)) ? 'hidden' : found
   }
   const mayRead = (realPath: string, bounds: Bounds) => ['read', 'write'].includes(access(realPath, bounds))
   return {
     name,
     mayRead,
-    mayWrite: (realPath, { writable }) => isWithin(path.resolve('/', realPath), writable),
+    mayWrite: (realPath, { writable }) => isInside(path.resolve('/', realPath), writable),
     confine(bounds) {
       const confinement = confine(bounds)
       // A shell that is started again may last have been in a folder that only the old sandbox had.

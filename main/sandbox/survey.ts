@@ -1,11 +1,12 @@
 import os from 'node:os'
 import path from 'node:path'
 import type { Host } from '../base/host'
+import { isInside } from '../base/paths'
 import { scriptFolder } from '../shell/launch-plan'
 import { cloneAt } from './clone-record'
 import { credentialPaths } from './credentials'
-import { entriesOf, eventualPathOf, realPathOf, statsOf } from './disk'
-import { inOrder, isWithin, type Access, type Rule } from './rules'
+import { entriesOf, eventualPathOf, realPathOf, statsOf, textOf } from './disk'
+import { inOrder, type Access, type Rule } from './rules'
 
 const TEMPORARY_AND_RUN = ['/tmp', '/var/tmp', '/run', '/var/run']
 
@@ -22,17 +23,24 @@ export function surveyRules(writable: string, host: Host): Rule[] {
   // Named because they may lie inside a folder that is replaced or hidden.
   const needed = real([home, project, scriptFolder(host), env.ZDOTDIR, env.XDG_CONFIG_HOME, completions])
   // The project's .git may have a token in the address of a remote.
-  const secret = real([...credentialPaths(host), project && path.join(project, '.git')])
+  const secret = real([...credentialPaths(host), ...(project ? gitFoldersOf(project) : [])])
   const replaced = real([...TEMPORARY_AND_RUN, os.tmpdir(), env.TMPDIR, env.XDG_RUNTIME_DIR])
   // A variable may name the home folder or the root by mistake, and history is often a link to /dev/null.
-  const mayHide = (file: string) => !isWithin(home, file) && !isWithin(file, '/dev')
-  const mayReplace = (folder: string) => folder !== '/' && folder !== home && !isWithin(folder, '/dev')
+  const mayHide = (file: string) => !isInside(home, file) && !isInside(file, '/dev')
+  const mayReplace = (folder: string) => folder !== '/' && folder !== home && !isInside(folder, '/dev')
   return inOrder([
     ...rules('read', needed),
     ...rules('hidden', [...secret, ...secret.flatMap(linkedFiles)].filter(mayHide)),
     ...rules('private', replaced.filter(mayReplace)),
     { path: writable, access: 'write' },
   ])
+}
+
+/** In a worktree or a submodule, .git is a file that leads to them. */
+function gitFoldersOf(project: string): string[] {
+  const dotGit = path.join(project, '.git')
+  const own = path.resolve(project, /^gitdir: (.+)/.exec(textOf(dotGit))?.[1] ?? dotGit)
+  return [dotGit, own, path.resolve(own, textOf(path.join(own, 'commondir')).trim())]
 }
 
 /** Dotfile managers link single files, such as ~/.aws/credentials, to a folder of their own. */

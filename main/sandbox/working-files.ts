@@ -1,11 +1,11 @@
 import fs from 'node:fs'
 import { Failure, systemCode } from '../base/failure'
 import type { Host } from '../base/host'
+import { isInside } from '../base/paths'
 import { nameOf, parentOf, pathOf, splitNames, type Name } from '../git/names'
 import { userGit, type Git } from '../git/run'
 import { configFolder, dataFolder } from '../storage/folders'
 import { eventualPathOf } from './disk'
-import { isWithin } from './rules'
 
 const MAX_FILES = 200_000
 const MAX_GIGABYTES = 4
@@ -24,7 +24,7 @@ export interface WorkingFiles {
 export async function listWorkingFiles(project: string, git: Git, historyBytes: number, host: Host) {
   const found: WorkingFiles = { entries: [], dependencies: [] }
   const ours = [configFolder(host), dataFolder(host)].map((folder) => nameOf(eventualPathOf(folder)))
-  const isOurs = (name: Name) => ours.some((folder) => isWithin(`${nameOf(project)}/${name}`, folder))
+  const isOurs = (name: Name) => ours.some((folder) => isInside(`${nameOf(project)}/${name}`, folder))
   const isReachable = reachability(project)
   let bytes = historyBytes
 
@@ -51,7 +51,7 @@ export async function listWorkingFiles(project: string, git: Git, historyBytes: 
     refuseIfTooLarge(names.length, bytes)
     await inBatches(names.filter(isReachable), add)
     for (const name of await list('--ignored', '--directory')) {
-      const isInsideAnother = found.dependencies.some((other) => isWithin(name, other))
+      const isInsideAnother = found.dependencies.some((other) => isInside(name, other))
       if (DEPENDENCIES.test(name) && !isInsideAnother) found.dependencies.push(name)
     }
   }

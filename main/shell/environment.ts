@@ -5,9 +5,9 @@ import type { Environment, Host } from '../base/host'
 const FROM_THE_APP =
   /^(PILOTFISH_|ELECTRON_|CHROME_(DESKTOP|CRASHPAD_PIPE_NAME)$|(ORIGINAL_XDG_CURRENT_DESKTOP|APPIMAGE|APPDIR|ARGV0|OWD)$)/
 
-/** These describe the terminal that launched us, and would mislead programs about this one. */
+/** These describe the terminal that launched us, and would mislead programs about this one. Settings for one stay. */
 const FROM_ANOTHER_TERMINAL =
-  /^((TMUX|KITTY|WEZTERM|GHOSTTY|ALACRITTY|ITERM|KONSOLE|ZELLIJ|WT|GNOME_TERMINAL|LC_TERMINAL|TERM)(_|$)|(STY|WINDOW|WINDOWID|TERMCAP|VTE_VERSION|COLUMNS|LINES|OLDPWD|SHLVL|_)$)/
+  /^(?!TMUX_TMPDIR$|\w+_CONFIG_)((TMUX|KITTY|WEZTERM|GHOSTTY|ALACRITTY|ITERM|KONSOLE|ZELLIJ|WT|GNOME_TERMINAL|LC_TERMINAL|TERM)(_|$)|(STY|WINDOW|WINDOWID|TERMCAP|VTE_VERSION|COLUMNS|LINES|OLDPWD|SHLVL|_)$)/
 
 const FROM_NPM = /^(npm_|(NODE|INIT_CWD|COLOR)$)/
 
@@ -17,25 +17,27 @@ export function readVariable({ env, platform }: Pick<Host, 'env' | 'platform'>, 
   return Object.entries(env).findLast(([key, value]) => value && key.toUpperCase() === name.toUpperCase())?.[1]
 }
 
-/** The user's own environment, as a shell should get it. */
-export function shellEnvironment(host: Host): Record<string, string> {
+/** The user's own environment, as a shell should get it, with `given` on top. */
+export function shellEnvironment(host: Host, given: Record<string, string> = {}): Record<string, string> {
   const { platform } = host
   const env = platform === 'win32' ? withOneSpelling(host.env) : host.env
   const own = withoutAppImage(withoutChromium(withoutNpm(env, platform)))
   const kept = Object.entries(own).flatMap(([name, value]): [string, string][] =>
     value === undefined || FROM_THE_APP.test(name) || FROM_ANOTHER_TERMINAL.test(name) ? [] : [[name, value]],
   )
-  return {
+  const whole = {
     ...Object.fromEntries(kept),
-    ...utf8Locale(env, platform),
     TERM: 'xterm-256color',
     COLORTERM: 'truecolor',
     TERM_PROGRAM: 'pilotfish',
+    ...given,
+    ...utf8Locale({ ...env, ...given }, platform),
   }
+  return platform === 'win32' ? withOneSpelling(whole) : whole
 }
 
 /** On Windows `Path` and `PATH` are one variable, so the later value counts. Those that we read get our spelling. */
-function withOneSpelling(env: Environment): Environment {
+function withOneSpelling<Value>(env: Record<string, Value>): Record<string, Value> {
   const spelt = Object.entries(env).map(([name, value]) => ({ name, value, key: name.toUpperCase() }))
   const last = new Map(spelt.map((variable) => [variable.key, variable]))
   return Object.fromEntries(

@@ -23,6 +23,8 @@ export interface LaunchRequest {
   /** With arguments, even none, the program is run as given instead of as a login shell. */
   args?: string[]
   cwd: string
+  /** Set on purpose, so none of it is dropped as something that the app inherited. */
+  env?: Record<string, string>
   /** The private folder through which the hooks get their nonce. */
   mailbox: string
 }
@@ -31,8 +33,8 @@ export interface LaunchRequest {
 const F20 = '\x1b[34~'
 
 /** How to start a login shell that loads our hooks after the user's own files, none of which is touched. */
-export function planLaunch({ file, args, cwd, mailbox }: LaunchRequest, host: Host): LaunchPlan {
-  const env = shellEnvironment(host)
+export function planLaunch({ file, args, cwd, env: given, mailbox }: LaunchRequest, host: Host): LaunchPlan {
+  const env = shellEnvironment(host, given)
   const plain = (plainArgs: string[], reason: string): LaunchPlan => ({
     file,
     args: plainArgs,

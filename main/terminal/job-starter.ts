@@ -47,8 +47,8 @@ export class JobStarter {
       })
     if (variables.length === 0) throw new Failure("Could not read the shell's environment with `env -0`.")
     const args = oneShotArguments(run, dialect)
-    const launch = { program: shell.plan.file, args, cwd: this.#terminal.tracker.cwd }
     const env = { ...Object.fromEntries(variables), ...UNATTENDED }
+    const launch = { program: shell.plan.file, args, env, cwd: this.#terminal.tracker.cwd }
     return this.#list(new PtyJob(entry.id, command, launch, { ...this.#host, env }))
   }
 

@@ -73,7 +73,10 @@ export class ShellProcess {
     let mailbox: Mailbox | undefined
     try {
       this.mailbox = mailbox = new Mailbox()
-      this.#plan = planLaunch({ file, args, cwd, mailbox: mailbox.folder }, { ...host, env: { ...host.env, ...env } })
+      this.#plan = planLaunch(
+        { file, args, cwd, env, mailbox: mailbox.folder },
+        { ...host, env: { ...host.env, ...env } },
+      )
       // Through a file, because a process's first environment stays readable for as long as it lives.
       mailbox.put('nonce', `${this.nonce}\n`)
       const shell = confinement

@@ -3,7 +3,7 @@ import type { Tab } from '../../preload/contract/layout'
 import { realPath } from '../agent/project'
 import { explain, Failure } from '../base/failure'
 import { tildeFolder } from '../base/text'
-import { listClones } from '../sandbox/clone'
+import { listClones } from '../sandbox/clone-record'
 import { findSandbox } from '../sandbox/sandbox'
 import { Isolation, NOTHING_TO_CLONE } from './isolation'
 import type { Pane } from './pane'
@@ -23,7 +23,7 @@ export async function whyNoIsolation({ services }: Workspace, pane: Pane): Promi
 /** Opens a tab on a clone of the pane's project and starts the goal there, or else leaves nothing behind. */
 export async function startIsolated(workspace: Workspace, from: Pane, goal: string, hasNetwork: boolean): Promise<Tab> {
   const project = projectToClone(from)
-  // A missing model or a private tab is found before anything is copied.
+  // A missing model or a private pane is found before anything is copied.
   await from.assistant.briefing.openChannel('goal')
   const cwd = realPath(from.terminal.tracker.cwd)
   const isolation = await Isolation.create({ project, cwd, goal, hasNetwork }, workspace.services)
@@ -43,8 +43,9 @@ export async function startIsolated(workspace: Workspace, from: Pane, goal: stri
 
 export async function keepIsolated(workspace: Workspace, pane: Pane): Promise<{ branch: string; leftovers: string[] }> {
   pane.assistant.requireIdle()
-  const branch = await isolationOf(pane).keep()
-  return { branch, leftovers: await finishIsolated(workspace, pane) }
+  const kept = await isolationOf(pane).keep()
+  if (kept.leftovers.length === 0) await discardIsolated(workspace, pane)
+  return kept
 }
 
 /** Deletes the clone unless something would be lost with it, and says what. */
@@ -85,7 +86,7 @@ export async function reopenIsolated(workspace: Workspace, id: string): Promise<
   return tab
 }
 
-function holderOf({ panes }: Workspace, cloneId: string): Pane | undefined {
+export function holderOf({ panes }: Workspace, cloneId: string): Pane | undefined {
   return panes.find(({ assistant }) => assistant.review.isolation?.clone.id === cloneId)
 }
 

@@ -8,9 +8,13 @@ import { tryLock } from '../storage/lock'
 import type { ProjectStore } from '../checkpoints/project-store'
 import { consultRepository } from '../checkpoints/recording'
 import type { Job } from '../checkpoints/undoing'
+import { listTree } from '../git/entries'
 import { lineOf, userGit, type Git } from '../git/run'
-import { confinedGit, createClone, discardClone, keepBranch, listClones, type Clone } from '../sandbox/clone'
+import { createClone, discardClone } from '../sandbox/clone'
+import { listClones, type Clone } from '../sandbox/clone-record'
 import { confinedFiles, type ConfinedFiles } from '../sandbox/confined-files'
+import { confinedGit } from '../sandbox/confined-git'
+import { keepBranch } from '../sandbox/keep-branch'
 import { findSandbox, type Bounds, type Sandbox } from '../sandbox/sandbox'
 import type { Confinement } from '../shell/confinement'
 import type { Services } from './services'
@@ -109,9 +113,16 @@ export class Isolation {
     }
   }
 
-  /** Returns the branch's name. The clone stays until it is discarded. */
-  keep(): Promise<string> {
-    return keepBranch(this.clone, this.#sandbox, this.#services.host)
+  /** The clone stays until it is discarded. `leftovers` are as for `describeLeftovers`, with what git would not take. */
+  async keep(): Promise<{ branch: string; leftovers: string[] }> {
+    const { host } = this.#services
+    const branch = await keepBranch(this.clone, this.#sandbox, host)
+    const kept = await listTree(userGit(this.clone.project, host), `refs/heads/${branch}`)
+    const { changes } = await this.readChanges()
+    const missing = changes.flatMap(({ name, to }) => (to?.blob && !kept.has(name) ? name : []))
+    const leftovers = await this.describeLeftovers()
+    if (missing.length > 0) leftovers.push(`Not on the branch, being ignored or in a submodule: ${listSome(missing)}.`)
+    return { branch, leftovers }
   }
 
   readChanges(): ReturnType<typeof changesInClone> {
@@ -128,12 +139,13 @@ export class Isolation {
       'refs/stash',
     ])
       // The agent may have wrecked the repository.
-      .then(lineOf, () => '')
+      .then(lineOf, () => undefined)
     const { stranded } = await this.readChanges()
     return [
       stranded.length > 0 &&
         `Only in the clone, being ignored, huge or a repository of its own: ${listSome(stranded)}.`,
-      refs !== '' && `Only in the clone, on another branch or in the stash: ${summarise(revealInvisible(refs), 200)}.`,
+      refs === undefined && "The clone's other branches could not be checked.",
+      !!refs && `Only in the clone, on another branch or in the stash: ${summarise(revealInvisible(refs), 200)}.`,
     ].filter((sentence) => sentence !== false)
   }
 

@@ -1,5 +1,6 @@
 import type { Profile } from '../../preload/contract/settings'
 import { Failure } from '../base/failure'
+import { expandHome } from '../base/text'
 import { detectProfiles } from '../shell/profiles'
 import type { Launch } from '../terminal/shell-process'
 import type { Services } from './services'
@@ -28,11 +29,17 @@ export class Launcher {
 
   /** Throws a Failure for a profile that does not exist, unless it is only the default one. */
   launchFor(profileName: string | undefined, cwd: string): Launch {
-    const profile = this.#find(profileName ?? (this.#shell ? undefined : this.#settings['terminal.profile']))
+    const profile = this.#find(profileName ?? this.#defaultProfile)
     if (profileName && !profile) throw new Failure(`There is no profile "${profileName}". Add it in Settings.`)
-    if (!profile) return { program: this.#shell ?? this.#services.configuration.shell(), cwd }
+    if (!profile) return this.#plainShell(cwd)
     const { program, args, env } = profile
-    return { program, args, env, cwd: profile.cwd?.replace(/^~(?=[\\/]|$)/, () => this.#services.host.home) || cwd }
+    return { program, args, env, cwd: profile.cwd ? expandHome(profile.cwd, this.#services.host.home) : cwd }
+  }
+
+  /** A shell in this very folder, as a goal needs: the default profile may name another, or run something else. */
+  shellFor(cwd: string): Launch {
+    const profile = this.restorable(this.#defaultProfile)
+    return profile ? { ...this.launchFor(profile, cwd), cwd } : this.#plainShell(cwd)
   }
 
   /** A shell named on the command line that cannot start must not keep Settings from mending the pane. */
@@ -46,6 +53,14 @@ export class Launcher {
   restorable(name: string | undefined): string | undefined {
     const own = this.#settings['terminal.profiles'].find((profile) => profile.name === name)
     return own?.args ? undefined : this.#find(name)?.name
+  }
+
+  #plainShell(cwd: string): Launch {
+    return { program: this.#shell ?? this.#services.configuration.shell(), cwd }
+  }
+
+  get #defaultProfile(): string | undefined {
+    return this.#shell ? undefined : this.#settings['terminal.profile']
   }
 
   get #settings() {

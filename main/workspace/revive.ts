@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { paneIdsIn, type Layout, type Tab } from '../../preload/contract/layout'
 import { Failure } from '../base/failure'
 import { savedPanesIn, type SavedLayout, type SavedPane } from '../storage/session-format'
+import { holderOf } from './isolated-tabs'
 import { Isolation } from './isolation'
 import type { KeptTab } from './saved-tabs'
 import type { Workspace } from './workspace'
@@ -46,7 +47,8 @@ function revivePane(workspace: Workspace, saved: SavedPane, text = '', isolation
   const pane = workspace.createPane(saved.size, { profile, isolation })
   if (text) pane.terminal.screen.print(withDivider(text))
   pane.setPrivate(saved.isPrivate)
-  pane.launch({ ...workspace.launcher.launchFor(profile, saved.cwd), cwd: isolation?.clone.startFolder ?? saved.cwd })
+  const cwd = isolation?.clone.startFolder ?? saved.cwd
+  pane.launch(isolation ? workspace.launcher.shellFor(cwd) : { ...workspace.launcher.launchFor(profile, cwd), cwd })
   try {
     if (saved.conversationId) workspace.openConversation(pane.id, saved.conversationId)
   } catch (error) {
@@ -63,7 +65,7 @@ function withDivider(text: string): string {
 }
 
 /** Undefined if the clone is gone or in use, or has no sandbox any more. The pane is then an ordinary one, in the project. */
-async function openClone({ panes, services }: Workspace, id?: string): Promise<Isolation | undefined> {
-  if (!id || panes.some(({ assistant }) => assistant.review.isolation?.clone.id === id)) return undefined
-  return Isolation.open(id, services).catch(() => undefined)
+async function openClone(workspace: Workspace, id?: string): Promise<Isolation | undefined> {
+  if (!id || holderOf(workspace, id)) return undefined
+  return Isolation.open(id, workspace.services).catch(() => undefined)
 }

@@ -141,7 +141,7 @@ export class Workspace {
     return tab
   }
 
-  /** The new pane has the folder and the profile of the old one, and the keyboard. */
+  /** The new pane has the keyboard, the folder of the old one, and its profile if that may start unasked. */
   splitPane(id: string, direction: Direction): Pane {
     const profile = this.launcher.restorable(this.paneSet.find(this.pane(id).id)?.profile)
     const { cols, rows } = this.pane(id).terminal.screen.mirror.size
@@ -231,7 +231,12 @@ export class Workspace {
     const model = modelId === undefined ? undefined : this.pane(modelId)
     const cwd = opening.cwd ?? (model ? folderOf(model) : this.#options.cwd)
     const [program, ...args] = command ?? []
-    const usual = () => (shell ? { program: shell, cwd } : this.launcher.launchFor(profile, cwd))
+    const usual = () => {
+      if (shell) return { program: shell, cwd }
+      return isolation || this.#options.isUnattended
+        ? this.launcher.shellFor(cwd)
+        : this.launcher.launchFor(profile, cwd)
+    }
     const launch = program === undefined ? usual() : { program, args, cwd }
     const size = given ?? model?.terminal.screen.mirror.size ?? this.#options.size ?? DEFAULT_SIZE
     const pane = this.createPane(size, { isolation, profile })

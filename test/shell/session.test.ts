@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { isRunning } from '../../main/base/liveness'
 import { waitFor } from '../../main/base/wait'
 import { placeWindow } from '../../main/desktop/placement'
+import { Launcher } from '../../main/workspace/launcher'
 import { SessionKeeper } from '../../main/workspace/session-keeper'
 import { Workspace } from '../../main/workspace/workspace'
 import { paneIdsIn } from '../../preload/contract/layout'
@@ -80,7 +81,7 @@ test('tabs move between windows, each of which has one current tab, and a closed
 })
 
 test('a profile sets the program, the folder and the variables', async () => {
-  const profiles = [{ name: 'Work', program: 'bash', cwd: '~/sub', env: { STAGE: 'test' } }]
+  const profiles = [{ name: 'Work', program: 'bash', cwd: '~/sub', env: { STAGE: 'test', ELECTRON_MIRROR: 'ours' } }]
   const { workspace, pane, home } = await openPane({
     files: { 'sub/a': '' },
     settings: { 'terminal.profiles': profiles },
@@ -89,8 +90,20 @@ test('a profile sets the program, the folder and the variables', async () => {
   expect((await request('profile.list'))[0]).toBe('Work')
   await request('tab.open', { profile: 'Work' })
   const { run } = await driveNew(workspace, workspace.panes[1])
-  expect((await run('echo $STAGE $PWD')).output).toBe(`test ${home.at('sub')}`)
+  expect((await run('echo $STAGE $ELECTRON_MIRROR $PWD')).output).toBe(`test ours ${home.at('sub')}`)
   await expect(request('tab.open', { profile: 'Play' })).rejects.toThrow('There is no profile "Play"')
+})
+
+test('a goal gets a shell in its own folder, whatever the default profile runs', async () => {
+  const profiles = [{ name: 'Deploy', program: 'bash', args: ['-c', 'echo ran >> ~/ran; read'], cwd: '~/sub' }]
+  const { workspace, home } = await openPane({ files: { 'sub/a': '' }, settings: { 'terminal.profiles': profiles } })
+  workspace.configuration.update({ 'terminal.profile': 'Deploy' })
+  const launcher = new Launcher(workspace.services)
+  expect(launcher.launchFor(undefined, home.folder)).toMatchObject({ args: profiles[0].args })
+  expect(launcher.shellFor(home.folder)).toEqual({
+    program: workspace.configuration.shell(),
+    cwd: home.folder,
+  })
 })
 
 test('after a quit the splits, folders, scrollback and conversation come back, with no secret and nothing run again', async () => {
@@ -180,11 +193,11 @@ test('after the clock leaps a year, a running session is soon known as running a
   await keeper.start()
   onTestFinished(() => keeper.close())
   const sessions = () => fs.readdirSync(path.join(host.env.PILOTFISH_HOME, 'sessions'))
-  await expect.poll(() => fs.existsSync(path.join(host.env.PILOTFISH_HOME, 'sessions'))).toBe(true)
   const areTaken = () =>
     sessions()
       .map((name) => name.split('-').map(Number))
       .map(([at, pid]) => isRunning({ at, pid }))
+  await expect.poll(areTaken).toEqual([true])
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 365 * 86_400_000, shouldAdvanceTime: true })
   onTestFinished(() => void vi.useRealTimers())
   expect(areTaken()).toEqual([false])

@@ -140,6 +140,47 @@ test.skipIf(lacks('git', 'sandbox'))(
   },
 )
 
+describe.skipIf(lacks('git', 'sandbox'))('a clone outlives its ending', () => {
+  const HUGE = 'mkdir only; truncate -s 11M huge only/huge'
+  test.for([
+    ['a huge file was edited', HUGE, 'echo x >> huge; echo x >> only/huge', 'apply', /own: huge, only\/huge\. So/],
+    ['a file outgrew its cover', 'echo g > grown', 'truncate -s 101M grown', 'apply', /own: grown\. So/],
+    ['git left a file out', 'echo notes > .git/info/exclude', 'touch notes', 'keep', /Not on the branch.*: notes\. So/],
+    ['its branches cannot be listed', '', 'git checkout -q --orphan other', 'apply', /could not be checked\. So/],
+  ])('where %s', async ([, before, change, ending, said]) => {
+    const { cli, pursue, root } = await setUp(`echo a > a; ${COMMIT_ALL}; ${before}`)
+    const names = fs.readdirSync(root)
+    expect((await pursue(`echo b > a; ${change}`, '--isolated', '--then', ending)).stdout).toMatch(said)
+    expect(fs.readdirSync(root)).toEqual(names)
+    expect((await cli('clones')).stdout).toContain('Change things')
+  })
+
+  test('but not for a huge file that it left alone', async () => {
+    const { cli, pursue } = await setUp(`echo a > a; ${HUGE}; ${COMMIT_ALL}`)
+    await pursue('echo b > a; cat huge > /dev/null', '--isolated', '--then', 'keep')
+    expect((await cli('clones')).stdout).toBe('')
+  })
+})
+
+test.skipIf(lacks('git', 'sandbox'))(
+  "an isolated goal in a worktree cannot read its repository's settings",
+  async () => {
+    const { sh, pursue, model, home } = await setUp('rm -r sub')
+    sh(`mkdir ../origin; cd ../origin; echo a > a; ${COMMIT_ALL}; git config a.b decoy; git worktree add -q ../project`)
+    await pursue(`cat ${home.at('origin/a')} ${home.at('origin/.git/config')}`, '--isolated', '--then', 'discard')
+    expect(model.toolResults()[0]).toMatch(/^a$[^]*config: No such file/m)
+  },
+)
+
+test.skipIf(lacks('git', 'sandbox'))('--then keep needs a repository, and no change is no failure', async () => {
+  const { cli, sh, pursue, model } = await setUp('')
+  const refused = await cli('goal', '--isolated', '--then', 'keep', 'Go')
+  expect([refused.status, refused.stderr, model.requests]).toEqual([2, expect.stringContaining('not a git'), []])
+  sh(COMMIT_ALL)
+  expect((await pursue('true', '--isolated', '--then', 'keep')).status).toBe(0)
+  expect((await cli('clones')).stdout).toBe('')
+})
+
 test.skipIf(lacks('git', 'sandbox'))('a clone cannot be ended from elsewhere while its goal runs', async () => {
   const { cli, start, model } = await setUp('')
   model.script(command('sleep 600'))

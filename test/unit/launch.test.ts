@@ -12,6 +12,8 @@ describe("a shell's environment", () => {
       LANG: 'de_DE.UTF-8',
       OPENAI_API_KEY: 'theirs',
       TERMINFO: '/t',
+      TMUX_TMPDIR: '/sockets',
+      KITTY_CONFIG_DIRECTORY: '/k',
       NPM_CONFIG_PREFIX: '/p',
     }
     const added = {

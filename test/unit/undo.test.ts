@@ -1,10 +1,12 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { markBase } from '../../main/checkpoints/clone-changes'
 import { MEGABYTE } from '../../main/checkpoints/limits'
+import { userGit } from '../../main/git/run'
 import { createHome } from '../support/home'
 import { lacks } from '../support/machine'
-import { choosing, openProject } from '../support/snapshots'
+import { choosing, hostOf, openProject } from '../support/snapshots'
 import { COMMIT_ALL } from '../support/tree'
 
 function newHome() {
@@ -180,8 +182,9 @@ describe.skipIf(lacks('git'))('the store', () => {
     let start
     for (const project of [old, current, current, current, current]) {
       start = project.tree()
-      await project.begin()
+      const recording = await project.begin()
       await project.step(noise)
+      await recording.end()
       await project.checkpoints.prune(project.store)
     }
     expect(fs.existsSync(old.store.shadow.folder)).toBe(false)
@@ -189,6 +192,25 @@ describe.skipIf(lacks('git'))('the store', () => {
     await current.undo()
     expect(current.tree()).toEqual(start)
   })
+
+  test.for(['a goal that is between two steps', 'a clone that is over the limit'])(
+    'takes nothing from a project on account of %s',
+    async (cause) => {
+      const home = newHome()
+      const kept = openProject(home, '', { name: 'kept', totalBytes: MEGABYTE / 2 })
+      const large = openProject(home, 'head -c 900000 /dev/urandom > f')
+      const recording = await kept.begin()
+      await kept.step('echo f > f')
+      if (cause.includes('clone')) {
+        await recording.end()
+        await markBase(large.store, userGit(large.root, hostOf(home)))
+      }
+      await (await large.begin()).end()
+      await kept.checkpoints.prune(large.store)
+      await kept.undo()
+      expect(kept.tree()).toEqual({})
+    },
+  )
 
   test("forgets a deleted conversation's files, and keeps another's", async () => {
     const { step, run, begin, checkpoints, store, undo, tree } = await begun('')

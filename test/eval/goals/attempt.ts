@@ -1,5 +1,5 @@
 import type { Host } from '../../../main/base/host'
-import { listClones } from '../../../main/sandbox/clone'
+import { listClones } from '../../../main/sandbox/clone-record'
 import { configFolder } from '../../../main/storage/folders'
 import { SettingsFile } from '../../../main/storage/settings-file'
 import { withServices } from '../../../main/workspace/services'
