@@ -3,7 +3,7 @@ import path from 'node:path'
 import { z } from 'zod'
 import { Failure } from '../base/failure'
 import { refuseStandIns } from '../base/stand-ins'
-import { revealInvisible, tildeFolder } from '../base/text'
+import { expandHome, revealInvisible, tildeFolder } from '../base/text'
 import { judgeFile } from '../policy/judge-file'
 import { resolve } from '../policy/paths'
 import { mayLeadElsewhere } from '../shell/command-traits'
@@ -18,7 +18,7 @@ const pathArgument = z
   .string()
   .min(1)
   .regex(/^[^\0]*$/)
-  .describe("Absolute, or relative to the shell's current folder.")
+  .describe("Relative to the shell's current folder. Absolute only if it is elsewhere.")
 
 /** The three file tools of one goal. `lastSeen` maps each file to a digest of it as the model last knew it. */
 export function fileTools(bench: Workbench, lastSeen: Map<string, string>): Tool[] {
@@ -39,7 +39,7 @@ export function fileTools(bench: Workbench, lastSeen: Map<string, string>): Tool
   async function locate(access: 'read' | 'write', given: string, signal: AbortSignal) {
     await requireThisMachine(signal)
     const situation = bench.situation()
-    const expanded = given.replace(/^~(?=\/|$)/, () => situation.home)
+    const expanded = expandHome(given, situation.home)
     const file = resolve(expanded, situation.cwd, situation)
     const relative = path.relative(situation.cwd, file)
     const shown = revealInvisible(relative && !relative.startsWith('..') ? relative : tildeFolder(file, situation.home))

@@ -5,7 +5,7 @@ import { waitUntil } from '../base/wait'
 import { GitMissing, lineOf, userGit } from '../git/run'
 import { findSandbox } from '../sandbox/sandbox'
 import type { LaunchFlags } from './launch-options'
-import { testModel } from '../workspace/model-setup'
+import { testChoice } from '../workspace/model-setup'
 import { Workspace } from '../workspace/workspace'
 import { checkedOptions } from './checked-options'
 import { EXIT_NOT_REACHED } from './exit-status'
@@ -68,8 +68,7 @@ async function checkShell(workspace: Workspace): Promise<string> {
 }
 
 function checkModel({ configuration, services }: Workspace): Promise<string> {
-  const model = configuration.read().models.chat
-  if (model) return testModel(model, services)
+  if (configuration.read().models.chat) return testChoice(configuration.model('chat'), services)
   throw new Failure(
     'None is set up, so questions and goals are off. Connect one in the side panel, or see: pilotfish model',
   )

@@ -15,6 +15,7 @@ import { toWorkspaceOptions } from './launch-options'
 import { deleteWeights, testModel } from '../workspace/model-setup'
 import { withServices, type Services } from '../workspace/services'
 import { EXIT_INTERRUPTED } from './exit-status'
+import { refuseStrayWord } from './stray-word'
 
 const PROGRESS_MS = { terminal: 250, log: 10_000 }
 
@@ -26,7 +27,7 @@ export function addModelCommands(command: Command, host: Host, finish: (status: 
     act: (services: Services, name: string) => Promise<number> | number,
   ) =>
     command
-      .command(usage, { isDefault: usage === 'list' })
+      .command(usage)
       .description(description)
       .action(async (name: string) => finish(await withServices(host, async (services) => act(services, name))))
   add('list', 'list the built-in models', list)
@@ -37,6 +38,14 @@ export function addModelCommands(command: Command, host: Host, finish: (status: 
     console.log(`${services.shelf.find(name).title} is not on the disk any more.`)
     return 0
   })
+  // Last, or the subcommands would inherit the allowance.
+  command
+    .helpCommand(true)
+    .allowExcessArguments()
+    .action(async () => {
+      refuseStrayWord(command, 'pilotfish model --help lists them.')
+      finish(await withServices(host, (services) => Promise.resolve(list(services))))
+    })
 }
 
 function list({ shelf }: Services): number {

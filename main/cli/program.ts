@@ -1,9 +1,7 @@
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander'
 import { description, version } from '../../package.json'
-import { isWithinEdits } from '../base/edit-distance'
-import { explain, Failure } from '../base/failure'
+import { explain } from '../base/failure'
 import type { Host } from '../base/host'
-import { revealInvisible } from '../base/text'
 import { addShellFlags, addWindowFlags, splitAtCommand, type LaunchFlags } from './launch-options'
 import { ask } from './ask-command'
 import { actOnClone, CLONE_ACTIONS, ENDINGS, type CloneAction } from './clone-command'
@@ -14,6 +12,7 @@ import { runGoal, type GoalFlags } from './goal-command'
 import { addModelCommands } from './model-command'
 import { addRestoreFlags, type RestoreFlags } from './restore-dialogue'
 import { addServeFlags, serve, type ServeFlags } from './serve-command'
+import { refuseStrayWord } from './stray-word'
 import { showDiff, undo, type DiffFlags, type UndoFlags } from './undo-command'
 
 /** Returns the exit status. */
@@ -77,7 +76,7 @@ export async function runProgram(args: string[], host: Host): Promise<number> {
     .option('-e <command...>', 'run this in place of a shell, and close when it ends')
     .allowExcessArguments()
     .action(async (parsed: LaunchFlags) => {
-      refuseStrayWord(program)
+      refuseStrayWord(program, 'To start in a folder, use --cwd. pilotfish --help lists the rest.')
       status = await openDesktop(parsed, command, host)
     })
 
@@ -89,14 +88,6 @@ export async function runProgram(args: string[], host: Host): Promise<number> {
     console.error(explain(error))
     return EXIT_WRONG_CALL
   }
-}
-
-/** commander suggests no subcommand for a program that also acts without one. */
-function refuseStrayWord({ args: [word], commands }: Command): void {
-  if (word === undefined) return
-  const meant = commands.find((command) => isWithinEdits(word, command.name(), 2))?.name()
-  const advice = meant ? `Did you mean ${meant}?` : 'To start in a folder, use --cwd. pilotfish --help lists the rest.'
-  throw new Failure(`There is no command "${revealInvisible(word)}". ${advice}`)
 }
 
 function parseCount(text: string): number {

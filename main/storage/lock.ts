@@ -39,11 +39,16 @@ function acquire(file: string): boolean {
   } catch (error) {
     if (systemCode(error) !== 'EEXIST') throw error
   }
+  if (hasLiveOwner(file) === false) fs.rmSync(file, { force: true })
+  return false
+}
+
+/** Undefined if there is no lock. */
+export function hasLiveOwner(file: string): boolean | undefined {
   try {
-    const owner = { pid: Number(fs.readlinkSync(file)), at: fs.lstatSync(file).mtimeMs }
-    if (!isRunning(owner)) fs.rmSync(file)
+    return isRunning({ pid: Number(fs.readlinkSync(file)), at: fs.lstatSync(file).mtimeMs })
   } catch (error) {
     if (systemCode(error) !== 'ENOENT') throw error
+    return undefined
   }
-  return false
 }

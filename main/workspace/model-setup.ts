@@ -4,40 +4,38 @@ import type { Settings } from '../../preload/contract/settings'
 import { formatDollars, formatTokens } from '../../preload/contract/spending'
 import { Failure } from '../base/failure'
 import { listModels } from '../llm/catalogue'
+import type { ModelChoice } from '../llm/endpoint'
+import type { Server } from '../llm/look-up'
 import type { ModelRequest } from '../llm/model'
 import type { Services } from './services'
-
-interface Server {
-  baseUrl: string
-  /** What the user has typed. With none, the key that is kept for the server is used. */
-  apiKey?: string
-}
 
 /** Room for a reasoning model to think before its one word. */
 const TEST_TOKENS = 1000
 /** Below this, the agent's instructions and tools leave little room for its work. */
 const SMALL_WINDOW_TOKENS = 16_000
 
+/** `apiKey` is what the user has typed. With none, the key that is kept for the server is used. */
 export async function modelsAt({ baseUrl, apiKey }: Server, { configuration }: Services): Promise<string[]> {
   return listModels({ baseUrl, apiKey: apiKey || (await configuration.keyFor(baseUrl)) })
 }
 
-/** Asks the model for one word. Returns what was learnt about it, or throws the Failure that a question would meet. */
-export async function testModel(
-  { baseUrl, apiKey, name }: Server & { name: string },
-  services: Services,
-): Promise<string> {
-  const { configuration } = services
-  const { 'model.api': api, 'model.baseUrl': mainUrl } = configuration.settings()
+/** Tests a model that a form names and that is not saved yet. */
+export function testModel({ baseUrl, apiKey, name }: Server & { name: string }, services: Services): Promise<string> {
+  const { 'model.api': api, 'model.baseUrl': mainUrl } = services.configuration.settings()
   const choice = {
     baseUrl,
     model: name,
     api: api === 'auto' || baseUrl !== mainUrl ? undefined : api,
     callsTools: true,
   }
-  const { model } = await services.channelTo(choice, apiKey || (await configuration.keyFor(baseUrl)), {
-    feature: 'chat',
-  })
+  return testChoice(choice, services, apiKey)
+}
+
+/** Asks the model for one word. Returns what was learnt about it, or throws the Failure that a question would meet. */
+export async function testChoice(choice: ModelChoice, services: Services, typedKey?: string): Promise<string> {
+  const { baseUrl, model: name } = choice
+  const apiKey = typedKey || (await services.configuration.keyFor(baseUrl))
+  const { model } = await services.channelTo(choice, apiKey, { feature: 'chat' })
   const request: ModelRequest = {
     messages: [{ role: 'user', text: 'Reply with the one word: ready' }],
     tools: [],
@@ -69,7 +67,7 @@ export async function testModel(
 /** Whatever used the model is left with none, so that the panel offers a choice again. */
 export async function deleteWeights(name: string, { builtIn, shelf, configuration }: Services): Promise<void> {
   // Windows cannot delete a file that is mapped.
-  if (shelf.stateOf(name).kind === 'ready') builtIn.unload()
+  if (shelf.stateOf(name).kind === 'ready') builtIn.unload(shelf.locate(name))
   await shelf.delete(name)
   const settings = configuration.settings()
   const isIt = (model: { baseUrl?: string; name: string } | null) =>

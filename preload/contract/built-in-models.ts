@@ -61,7 +61,8 @@ export const SMALL_MODELS_CAVEAT =
 
 export type DownloadState =
   | { kind: 'ready' }
-  | { kind: 'downloading'; bytes: number }
+  /** `isElsewhere` if another process makes the download. */
+  | { kind: 'downloading'; bytes: number; isElsewhere?: true }
   /** `bytes` are on disk, and a download resumes after them. `problem` is why the last one failed. */
   | { kind: 'absent'; bytes: number; problem?: string }
 

@@ -25,6 +25,8 @@ export function BuiltInForm({ initial, wouldSuggest, onSave }: ModelFormProps) {
   const connect = (name: string) =>
     attempt(async () => {
       setNote(undefined)
+      // Any other path would be read from wherever Pilotfish is next started.
+      if (namesFile(name) && !/^(~|[a-z]:)?[\\/]/i.test(name)) throw new Error("Give the file's whole path.")
       const model = { baseUrl: BUILT_IN, name }
       const tested = await request('model.test', model)
       await onSave(model, wouldSuggest ? { 'suggest.useModel': suggests } : {}, tested)
@@ -42,6 +44,7 @@ export function BuiltInForm({ initial, wouldSuggest, onSave }: ModelFormProps) {
         It is free, and nothing that you ask leaves this computer. {SMALL_MODELS_CAVEAT} Downloads come from
         huggingface.co.
       </p>
+      {wouldSuggest && <SuggestChoice baseUrl={BUILT_IN} value={suggests} onChange={setAgreed} />}
       <ul className="weights-list" aria-label="Models for this computer">
         {shelf &&
           BUILT_IN_MODELS.map((weights) => (
@@ -69,7 +72,6 @@ export function BuiltInForm({ initial, wouldSuggest, onSave }: ModelFormProps) {
           </button>
         </div>
       </form>
-      {wouldSuggest && <SuggestChoice baseUrl={BUILT_IN} value={suggests} onChange={setAgreed} />}
       {status && (
         <p ref={bringIntoView} key={status} className={error ? 'error' : 'muted'} role={error ? 'alert' : 'status'}>
           {status}

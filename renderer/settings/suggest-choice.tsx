@@ -1,10 +1,12 @@
 import { useState } from 'react'
 import { BUILT_IN } from '../../preload/contract/built-in-models'
+import { namesThisComputer } from '../../preload/contract/models'
 import { useWorkspace } from '../state/workspace-store'
 import { originOf } from './key-field'
 
 export function isOnThisComputer(baseUrl: string): boolean {
-  return baseUrl === BUILT_IN || /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])(:|$)/.test(originOf(baseUrl) ?? '')
+  const origin = originOf(baseUrl)
+  return baseUrl === BUILT_IN || (!!origin?.startsWith('http') && namesThisComputer(new URL(origin).hostname))
 }
 
 /** Whether a model at `baseUrl` would suggest: as the user says, or as before on the same server, or else only if it is local. */
@@ -27,7 +29,7 @@ export function SuggestChoice({
 }) {
   if (!originOf(baseUrl) && baseUrl !== BUILT_IN) return null
   const option = (isOn: boolean, label: string) => (
-    <label className="switch">
+    <label className="tick">
       <input type="radio" name="suggest" checked={value === isOn} onChange={() => onChange(isOn)} />
       {label}
     </label>
@@ -39,7 +41,7 @@ export function SuggestChoice({
       {option(
         true,
         isOnThisComputer(baseUrl)
-          ? 'Yes, on this computer'
+          ? 'Yes, on this computer, which keeps the model in memory'
           : `Yes, and send half-typed lines to ${new URL(baseUrl).host}`,
       )}
     </fieldset>

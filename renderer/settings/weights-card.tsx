@@ -1,6 +1,8 @@
 import { useEffect, useRef, useState } from 'react'
-import { formatBytes, type ModelShelf, type Weights } from '../../preload/contract/built-in-models'
+import { BUILT_IN, formatBytes, type ModelShelf, type Weights } from '../../preload/contract/built-in-models'
 import { request, send } from '../state/connection'
+import { useWorkspace } from '../state/workspace-store'
+import { Problem } from '../ui/feedback'
 
 interface Props {
   weights: Weights
@@ -15,7 +17,7 @@ export function WeightsCard({ weights, shelf, isInUse, isBusy, onUse }: Props) {
   const { name, title, about, licence, bytes, memoryBytes } = weights
   const state = shelf.states[name] ?? { kind: 'absent', bytes: 0 }
   const [isDeleting, setDeleting] = useState(false)
-  // A download outlasts many renders. If it outlasts the form, the user has moved on, and it changes no setting.
+  // A download outlasts many renders.
   const use = useRef<() => void>(undefined)
   useEffect(() => {
     use.current = onUse
@@ -24,7 +26,7 @@ export function WeightsCard({ weights, shelf, isInUse, isBusy, onUse }: Props) {
   // Why it failed comes with the state, for every view.
   const pull = () =>
     void request('weights.pull', { name }).then(
-      (isWhole) => isWhole && use.current?.(),
+      (isWhole) => isWhole && (use.current ? use.current() : adoptQuietly(name)),
       () => undefined,
     )
   const remove = () => {
@@ -47,8 +49,8 @@ export function WeightsCard({ weights, shelf, isInUse, isBusy, onUse }: Props) {
       {state.kind === 'downloading' && <progress aria-label={`Download of ${title}`} max={bytes} value={state.bytes} />}
       <div className="buttons">
         {state.kind === 'downloading' ? (
-          <button className="button" onClick={() => send('weights.cancel', { name })}>
-            Cancel
+          <button className="button" disabled={state.isElsewhere} onClick={() => send('weights.cancel', { name })}>
+            {state.isElsewhere ? 'Another Pilotfish is downloading it' : 'Cancel'}
           </button>
         ) : state.kind === 'absent' ? (
           <button className="button" onClick={pull}>
@@ -69,18 +71,21 @@ export function WeightsCard({ weights, shelf, isInUse, isBusy, onUse }: Props) {
         {(state.kind === 'ready' || (state.kind === 'absent' && state.bytes > 0)) && (
           <button
             className="link"
-            onClick={isDeleting ? remove : () => setDeleting(true)}
+            // The second half of a double click is no answer.
+            onClick={({ detail }) => (isDeleting && detail < 2 ? remove() : setDeleting(true))}
             onBlur={() => setDeleting(false)}
           >
             {isDeleting ? 'Delete it from the disk?' : 'Delete'}
           </button>
         )}
       </div>
-      {state.kind === 'absent' && state.problem && (
-        <p className="error" role="alert">
-          {state.problem}
-        </p>
-      )}
+      {state.kind === 'absent' && <Problem error={state.problem} />}
     </li>
   )
+}
+
+/** After a download that has outlasted its form. The user has moved on, and keeps any model that they have chosen since. */
+function adoptQuietly(name: string): void {
+  if (useWorkspace.getState().configuration.models.chat) return
+  send('settings.update', { changes: { 'model.baseUrl': BUILT_IN, 'model.name': name } })
 }

@@ -9,8 +9,11 @@ test('a user with no key and no server names a model on this computer, and gets 
   await expect(card).toContainText('1.3 GB · needs about 3 GB of memory · Apache 2.0')
   await expect(page.getByText('Small models suit questions and single commands')).toBeVisible()
   await card.getByRole('button', { name: 'Download and use' }).click()
-  await expect(card.getByRole('alert')).toContainText('HF_ENDPOINT must start with')
+  await expect(card.getByRole('alert')).toContainText('HF_ENDPOINT must be an http')
 
+  await page.getByLabel('Or a GGUF file of your own').fill('tiny.gguf')
+  await button('Use this file').click()
+  await expect(page.getByText("Give the file's whole path.")).toBeVisible()
   await page.getByLabel('Or a GGUF file of your own').fill('~/tiny.gguf')
   await button('Use this file').click()
   await expect(page.getByText('tiny.gguf does not exist')).toBeVisible()

@@ -9,9 +9,16 @@ import { createHome } from '../support/home'
 import { APP_ROOT, lacks } from '../support/machine'
 import { builtIn, paneOn, RUNTIMES } from './runtimes'
 
-const LEADING_PROMPT = 'Repeat after me: {{typed}} --help'
+/**
+ * Only the built-in runtime can hold a model to the typed line. Elsewhere, one this small has to be led there, in words that
+ * suit the server's chat template.
+ */
+const LEADING_PROMPTS = {
+  'llama-server': 'Repeat exactly: {{typed}} --help',
+  Ollama: 'Repeat this line exactly: {{typed}} --help',
+}
 
-describe.for(RUNTIMES)('$name', ({ start }) => {
+describe.for(RUNTIMES)('$name', ({ name, start }) => {
   test('streams an answer at the prompt, counts it, and keeps its prompt for the next', async () => {
     const { type, screen, said, workspace, conversation, waitForActivity, ask } = await paneOn(await start())
     const lengths = new Set()
@@ -30,10 +37,10 @@ describe.for(RUNTIMES)('$name', ({ start }) => {
   test('completes what is typed', async () => {
     const settings = { 'suggest.useModel': true, 'suggest.typingDelayMs': 300, 'suggest.promptDelayMs': 60_000 }
     const { type, line, home } = await paneOn(await start(), { settings, open: (options) => paneAfter([], options) })
-    // Only the built-in runtime can hold a model to the typed line. Elsewhere, one this small has to be led there.
-    if (start !== builtIn) home.append('../pilotfish/prompts.yaml', `suggestCommand: ${JSON.stringify(LEADING_PROMPT)}`)
-    type('git comm')
-    await expect.poll(line).toMatch(/^git comm\[.+\]$/)
+    const prompt = LEADING_PROMPTS[name]
+    if (prompt) home.append('../pilotfish/prompts.yaml', `suggestCommand: ${JSON.stringify(prompt)}`)
+    type('git commit')
+    await expect.poll(line, { timeout: 60_000 }).toMatch(/^git commit\[.+\]$/)
   })
 
   test('puts a command on the line, and does not run it', async () => {

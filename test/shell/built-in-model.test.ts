@@ -64,6 +64,14 @@ describe.runIf(process.platform === 'linux')('the built-in model', () => {
     expect(modelProcesses()).toHaveLength(1)
   })
 
+  test('is stopped when it repeats itself, and stays loaded', async () => {
+    const { services } = await onTinyModel({ isEndless: true })
+    let text = ''
+    const reply = send(services, 'Hello', { maxTokens: 9000, onText: (piece) => (text += piece) })
+    await expect(reply).rejects.toThrow(/began to repeat itself/)
+    expect([text.length < 1100, modelProcesses().length]).toEqual([true, 1])
+  })
+
   test('can only make a call that fits its schema, for every tool of the agent', async () => {
     const { services, assistant } = await onTinyModel({ reply: '"' })
     for (const tool of assistant.agent.toolSpecs) {
@@ -97,6 +105,8 @@ describe.runIf(process.platform === 'linux')('the built-in model', () => {
   test.for([
     ['cut short', (file) => fs.truncateSync(file, 100_000), /is damaged, or is a kind of model/],
     ['not a model', (file) => fs.writeFileSync(file, '<html>'), /is damaged, or is not a GGUF file/],
+    ['a header alone', (file) => fs.writeFileSync(file, 'GGUF'), /Pilotfish cannot run\. Download/],
+    ['a folder', (file) => (fs.rmSync(file), fs.mkdirSync(file)), /is a folder/],
     ['gone', (file) => fs.rmSync(file), /does not exist/],
     ['larger than the memory', (file) => fs.truncateSync(file, os.totalmem() * 2), /too little memory/],
   ])('names the cause when its file is %s, and leaves no process', async ([, spoil, message]) => {
@@ -122,8 +132,9 @@ describe.runIf(process.platform === 'linux')('the built-in model', () => {
       stdout: expect.stringContaining('tiny.gguf is now the main model.'),
     })
     const { child, printed } = start('ask', 'Hello')
-    await expect.poll(() => printed.stdout).toContain(REPLY)
+    await expect.poll(() => modelProcesses(child.pid)).toHaveLength(1)
     const [pid] = modelProcesses(child.pid)
+    await expect.poll(() => printed.stdout).toContain(REPLY)
     child.kill('SIGKILL')
     await expect.poll(() => isAlive(pid)).toBe(false)
   })

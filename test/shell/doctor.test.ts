@@ -47,6 +47,7 @@ test('doctor tells of a start-up file that ends the shell, and of a key that is 
 
 test.for([
   [['docter'], 'Did you mean doctor?'],
+  [['model', 'lst'], 'Did you mean list?'],
   [['--verison'], 'Did you mean --version?'],
   [['goal', '--jsno', 'x'], 'Did you mean --json?'],
   [['some/folder'], 'use --cwd'],

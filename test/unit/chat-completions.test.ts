@@ -103,6 +103,7 @@ test.for([
   [' <think>a </thin> b</think>\n\nYes <think>', 'Yes <think>'],
   ['<think>never closed', ''],
   ['<thin', '<thin'],
+  ['\n <thin', '\n <thin'],
   ['  Use <think>a</think>', '  Use <think>a</think>'],
 ])('%j shows as %j wherever it is split', ([text, shown]) => {
   fc.assert(

@@ -25,7 +25,7 @@ const rest = (response) =>
   response.writeHead(206, { 'Content-Range': `bytes ${HALF}-${CONTENT.length - 1}/*` }).end(CONTENT.subarray(HALF))
 
 /** A shelf whose hub gives these answers in turn. */
-async function shelfWith(answers, weights = WEIGHTS) {
+async function shelfWith(answers, weights = WEIGHTS, variables = {}) {
   const home = createHome()
   const requests = []
   const hub = http.createServer(({ url, headers }, response) => {
@@ -37,7 +37,7 @@ async function shelfWith(answers, weights = WEIGHTS) {
     hub.close().closeAllConnections()
     home.remove()
   })
-  const env = { ...home.env, HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}/` }
+  const env = { ...home.env, HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}/`, ...variables }
   const shelf = new Shelf({ env, home: home.folder, platform: process.platform }, [weights])
   const folder = path.join(env.PILOTFISH_HOME, 'models')
   async function stopHalfWay() {
@@ -90,7 +90,7 @@ test('a connection that breaks keeps what came, and says that it resumes', async
   const pull = shelf.pull('small')
   await expect.poll(() => shelf.stateOf('small').bytes).toBe(HALF)
   hub.closeAllConnections()
-  await expect(pull).rejects.toThrow(/stopped .* it resumes/)
+  await expect(pull).rejects.toThrow(/stopped \(the connection was cut\).* it resumes/)
   expect(await shelf.pull('small')).toBe(true)
 })
 
@@ -115,6 +115,26 @@ test('a file with another digest is never offered', async () => {
   expect(files()).toEqual([])
 })
 
+test.for([
+  ['cut short', CONTENT.subarray(0, HALF), { kind: 'absent', problem: expect.stringContaining('is damaged') }],
+  ['spoilt within', Buffer.from(CONTENT).fill(0, 9, 99), { kind: 'ready' }],
+])('a pull replaces a file that is %s', async ([, damaged, state]) => {
+  const { shelf, folder } = await shelfWith([whole])
+  fs.mkdirSync(folder, { recursive: true })
+  fs.writeFileSync(path.join(folder, WEIGHTS.file), damaged)
+  expect(shelf.stateOf('small')).toMatchObject(state)
+  await shelf.pull('small')
+  expect(fs.readFileSync(shelf.locate('small')).equals(CONTENT)).toBe(true)
+})
+
+test.for(['mirror', 'ftp://127.0.0.1', 'http://127.0.0.1:99999', 'http://me:hunter2@127.0.0.1'])(
+  'the mirror %s is refused, and not repeated',
+  async (HF_ENDPOINT) => {
+    const { shelf } = await shelfWith([], WEIGHTS, { HF_ENDPOINT })
+    await expect(shelf.pull('small')).rejects.toThrow(/^HF_ENDPOINT must be [^@]*$/)
+  },
+)
+
 test('the disk is checked before anything is asked for', async () => {
   const { shelf, requests } = await shelfWith([], { ...WEIGHTS, bytes: 9e15 })
   await expect(shelf.pull('small')).rejects.toThrow(/Small needs .* of disk, and .* has .*\. Make room/)
@@ -125,6 +145,7 @@ test("another process's download is left alone", async () => {
   const { shelf, folder } = await shelfWith([])
   fs.mkdirSync(folder, { recursive: true })
   fs.symlinkSync(String(process.ppid), path.join(folder, `${WEIGHTS.file}.lock`))
+  expect(shelf.stateOf('small')).toEqual({ kind: 'downloading', bytes: 0, isElsewhere: true })
   await expect(shelf.pull('small')).rejects.toThrow(/Another Pilotfish is downloading/)
   await expect(shelf.delete('small')).rejects.toThrow(/Another Pilotfish is downloading/)
 })

@@ -19,9 +19,13 @@ export function sizeOf(file: string): number {
   return fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0
 }
 
-/** Goes on from what an earlier attempt left. Rejects with a Failure, unless the signal has aborted. */
+/**
+ * Goes on from what an earlier attempt left, and replaces a file that is there only if that is damaged. Rejects with a Failure,
+ * unless the signal has aborted.
+ */
 export async function download(weights: Weights, url: URL, file: string, signal: AbortSignal): Promise<void> {
   const part = partOf(file)
+  if (await isWhole(weights, file, signal)) return fs.rmSync(part, { force: true })
   if (sizeOf(part) > weights.bytes) fs.rmSync(part)
   const { bavail, bsize } = fs.statfsSync(path.dirname(file))
   const missing = weights.bytes - sizeOf(part)
@@ -33,11 +37,16 @@ export async function download(weights: Weights, url: URL, file: string, signal:
   }
   if (missing > 0) await fetchRest(weights, url, part, signal)
 
-  const hash = createHash('sha256')
-  await pipeline(fs.createReadStream(part, { highWaterMark: 2 ** 20 }), hash, { signal })
-  if (hash.digest('hex') === weights.sha256) return fs.renameSync(part, file)
+  if (await isWhole(weights, part, signal)) return fs.renameSync(part, file)
   fs.rmSync(part)
   throw new Failure(`What came for ${weights.title} does not match its SHA-256, so it was deleted. Download it again.`)
+}
+
+async function isWhole({ bytes, sha256 }: Weights, file: string, signal: AbortSignal): Promise<boolean> {
+  if (sizeOf(file) !== bytes) return false
+  const hash = createHash('sha256')
+  await pipeline(fs.createReadStream(file, { highWaterMark: 2 ** 20 }), hash, { signal })
+  return hash.digest('hex') === sha256
 }
 
 async function fetchRest({ title, bytes }: Weights, url: URL, part: string, signal: AbortSignal): Promise<void> {
@@ -71,7 +80,9 @@ async function fetchRest({ title, bytes }: Weights, url: URL, part: string, sign
     if (error instanceof Failure) throw error
     const cause = connection.signal.aborted
       ? `nothing came for ${STALL_MS / 1000} s`
-      : (systemCode(error) ?? messageOf(error))
+      : systemCode(error) === 'UND_ERR_SOCKET'
+        ? 'the connection was cut'
+        : (systemCode(error) ?? messageOf(error))
     throw new Failure(`The download of ${title} from ${url.host} stopped (${cause}). Try again, and it resumes.`)
   } finally {
     clearTimeout(stall)

@@ -55,9 +55,10 @@ export async function loadModel({ file, windowTokens }: Generation, report: (rep
   } catch (error) {
     const cause = complaints[0] ?? messageOf(error)
     if (error instanceof library.InsufficientMemoryError || /alloc|out of memory/i.test(cause)) throw tooLarge()
+    // The library trips over a header that is cut short, and what it says then would only mislead.
+    const detail = error instanceof TypeError ? '' : ` (${summarise(cause, 200)})`
     throw new Failure(
-      `${file} is damaged, or is a kind of model that Pilotfish cannot run (${summarise(cause, 200)}). ` +
-        'Download it again, or choose another.',
+      `${file} is damaged, or is a kind of model that Pilotfish cannot run${detail}. Download it again, or choose another.`,
     )
   }
 }

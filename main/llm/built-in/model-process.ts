@@ -33,27 +33,28 @@ export class ModelProcess {
     const stalled = `The built-in model made no progress for ${stallMs / 1000} seconds, so it was stopped. Choose a smaller one, or allow longer in Settings.`
     return new Promise((resolve) => {
       const timer = setTimeout(() => this.#fail(stalled), stallMs)
-      const cancel = () => this.#child.send({ kind: 'cancel' })
       const stopListening = this.#reported.event((report) => {
         timer.refresh()
         if (report.kind !== 'ended' && report.kind !== 'overflowed' && report.kind !== 'failed') return listen(report)
         clearTimeout(timer)
         stopListening()
-        signal.removeEventListener('abort', cancel)
-        if (report.kind === 'failed') this.close()
+        signal.removeEventListener('abort', this.cancel)
+        if (report.kind === 'failed') this.#fail(report.reason)
         resolve(report)
       })
-      signal.addEventListener('abort', cancel)
+      signal.addEventListener('abort', this.cancel)
       this.#child.send(order)
     })
   }
+
+  readonly cancel = (): void => this.#child.send({ kind: 'cancel' })
 
   close(): void {
     this.#end('The built-in model was unloaded. Ask again.')
   }
 
   #fail(reason: string): void {
-    if (this.#isAlive) log.error(reason)
+    if (this.#isAlive) log.info(reason)
     this.#end(reason)
   }
 

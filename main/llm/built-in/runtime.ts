@@ -11,6 +11,7 @@ import { FREE } from '../prices'
 import { callGrammar, lineGrammar } from './grammar'
 import { ModelProcess } from './model-process'
 import type { Generation, Report } from './protocol'
+import { RunawayWatch } from './runaway'
 import type { Shelf } from './shelf'
 import { Turns } from './turns'
 
@@ -26,7 +27,7 @@ export class BuiltInRuntime {
   readonly #settings: () => Settings
   readonly #turns = new Turns()
   /** The model that suggested last, and the one that answered last. Most often they are one. */
-  readonly #loaded = new Map<'quick' | 'other', { key: string; process: ModelProcess }>()
+  readonly #loaded = new Map<'quick' | 'other', { target: Target; process: ModelProcess }>()
   /** The windows that the models have turned out to have. */
   readonly #windows = new Map<string, number>()
   #idleTimer?: NodeJS.Timeout
@@ -52,10 +53,14 @@ export class BuiltInRuntime {
     }
   }
 
-  unload(): void {
-    clearTimeout(this.#idleTimer)
-    for (const { process } of this.#loaded.values()) process.close()
-    this.#loaded.clear()
+  /** The model in `file`, or else every one. */
+  unload(file?: string): void {
+    for (const [use, { target, process }] of this.#loaded) {
+      if (file !== undefined && target.file !== file) continue
+      process.close()
+      this.#loaded.delete(use)
+    }
+    if (this.#loaded.size === 0) clearTimeout(this.#idleTimer)
   }
 
   close(): void {
@@ -77,19 +82,22 @@ export class BuiltInRuntime {
       grammar: textTools ? callGrammar(textTools) : lineStart === undefined ? undefined : lineGrammar(lineStart),
     }
     const { 'model.stallSeconds': stallSeconds, 'model.unloadMinutes': unloadMinutes } = this.#settings()
-    let text = ''
+    let watch = new RunawayWatch()
+    let runaway: Failure | undefined
     const run = (turn: AbortSignal) => {
-      text = ''
+      watch = new RunawayWatch()
+      const process = this.#processFor(target, isQuick)
       const listen = (report: Report) => {
         if (report.kind === 'loaded') {
           this.#windows.set(keyOf(target), report.windowTokens)
           log.info(`Loaded ${target.file} on ${report.device}, with a window of ${report.windowTokens} tokens.`)
         }
-        if (report.kind !== 'text' || turn.aborted) return
-        text += report.text
-        progress.onText(report.text)
+        if (report.kind !== 'text' || turn.aborted || runaway) return
+        runaway = watch.add(report.text)
+        if (runaway) process.cancel()
+        else if (report.text) progress.onText(report.text)
       }
-      return this.#processFor(target, isQuick).run(order, listen, turn, stallSeconds * 1000)
+      return process.run(order, listen, turn, stallSeconds * 1000)
     }
 
     progress.onSend?.(BUILT_IN, order)
@@ -104,16 +112,16 @@ export class BuiltInRuntime {
       throw new ContextOverflow(reason, outcome.windowTokens)
     }
     progress.onUsage?.(outcome.usage)
-    if (outcome.ending !== 'whole') throw outOfRoom(text !== '')
-    return { text, calls: [] }
+    if (runaway) throw runaway
+    if (outcome.ending !== 'whole') throw outOfRoom(watch.text !== '')
+    return { text: watch.text, calls: [] }
   }
 
   #processFor(target: Target, isQuick: boolean): ModelProcess {
     if (this.#isClosed) throw new Failure('Pilotfish is closing.')
-    const key = keyOf(target)
     const before = [...this.#loaded.values()]
-    const loaded = before.find((each) => each.key === key && each.process.isAlive) ?? {
-      key,
+    const loaded = before.find((each) => keyOf(each.target) === keyOf(target) && each.process.isAlive) ?? {
+      target,
       process: new ModelProcess(this.#host),
     }
     this.#loaded.set(isQuick ? 'quick' : 'other', loaded)

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import { z } from 'zod'
 import {
   BUILT_IN_MODELS,
   namesFile,
@@ -10,9 +11,9 @@ import {
 } from '../../../preload/contract/built-in-models'
 import { Failure, messageOf, NotFound } from '../../base/failure'
 import type { Host } from '../../base/host'
-import { revealInvisible } from '../../base/text'
+import { expandHome, revealInvisible } from '../../base/text'
 import { dataFolder } from '../../storage/folders'
-import { tryLock } from '../../storage/lock'
+import { hasLiveOwner, tryLock } from '../../storage/lock'
 import { download, partOf, sizeOf } from './download'
 
 const HUB = 'https://huggingface.co'
@@ -35,12 +36,14 @@ export class Shelf {
   }
 
   stateOf(name: string): DownloadState {
-    const file = this.#fileOf(this.find(name))
-    if (fs.existsSync(file)) return { kind: 'ready' }
-    const bytes = sizeOf(partOf(file))
-    return this.#pulls.has(name)
-      ? { kind: 'downloading', bytes }
-      : { kind: 'absent', bytes, problem: this.#problems.get(name) }
+    const weights = this.find(name)
+    const file = this.#fileOf(weights)
+    const [size, bytes] = [sizeOf(file), sizeOf(partOf(file))]
+    if (size === weights.bytes && bytes === 0) return { kind: 'ready' }
+    if (this.#pulls.has(name)) return { kind: 'downloading', bytes }
+    if (hasLiveOwner(lockOf(file))) return { kind: 'downloading', bytes, isElsewhere: true }
+    const damage = size > 0 ? `The file of ${weights.title} is damaged. Download it again.` : undefined
+    return { kind: 'absent', bytes, problem: this.#problems.get(name) ?? damage }
   }
 
   find(name: string): Weights {
@@ -53,14 +56,15 @@ export class Shelf {
   /** The file that a model's name or a path stands for. Throws a Failure unless it is there, and begins as a GGUF file does. */
   locate(name: string): string {
     const weights = namesFile(name) ? undefined : this.find(name)
-    const file = weights ? this.#fileOf(weights) : path.resolve(name.replace(/^~(?=[\\/])/, () => this.#host.home))
+    const file = weights ? this.#fileOf(weights) : path.resolve(expandHome(name, this.#host.home))
     if (!fs.existsSync(file)) {
       throw new Failure(
         weights
           ? `${weights.title} is not downloaded. Get it in Settings, or run: pilotfish model pull ${name}`
-          : `${revealInvisible(file)} does not exist. Choose another model in Settings.`,
+          : `${revealInvisible(file)} does not exist. Check the path, or choose another model.`,
       )
     }
+    if (fs.statSync(file).isDirectory()) throw new Failure(`${revealInvisible(file)} is a folder. Name a GGUF file.`)
     if (readMagic(file) === 'GGUF') return file
     throw new Failure(
       `${revealInvisible(file)} is damaged, or is not a GGUF file. Download it again, or choose another.`,
@@ -102,7 +106,7 @@ export class Shelf {
     this.#problems.delete(weights.name)
     try {
       const url = this.#urlOf(weights)
-      await this.#holding(weights, async (file) => fs.existsSync(file) || download(weights, url, file, signal))
+      await this.#holding(weights, (file) => download(weights, url, file, signal))
       return true
     } catch (error) {
       if (signal.aborted) return false
@@ -114,7 +118,7 @@ export class Shelf {
   /** Keeps other processes away from the model's files meanwhile. */
   async #holding(weights: Weights, act: (file: string) => Promise<unknown>): Promise<void> {
     const file = this.#fileOf(weights)
-    const lock = `${file}.lock`
+    const lock = lockOf(file)
     try {
       if (!tryLock(lock))
         throw new Failure(`Another Pilotfish is downloading ${weights.title}. Wait for it, or cancel it there.`)
@@ -128,8 +132,10 @@ export class Shelf {
   /** HF_ENDPOINT names a mirror, as it does for Hugging Face's own clients. */
   #urlOf({ repository, revision, file }: Weights): URL {
     const hub = this.#host.env.HF_ENDPOINT?.trim() || HUB
-    if (!/^https?:\/\/[^/\s]/.test(hub))
-      throw new Failure('HF_ENDPOINT must start with http:// or https://. Correct or unset it.')
+    if (!z.url({ protocol: /^https?$/ }).safeParse(hub).success || hub.includes('@'))
+      throw new Failure(
+        'HF_ENDPOINT must be an http:// or https:// address, with no user or password. Correct or unset it.',
+      )
     return new URL(`${hub.replace(/\/+$/, '')}/${repository}/resolve/${revision}/${file}`)
   }
 
@@ -138,7 +144,11 @@ export class Shelf {
   }
 }
 
-/** Empty for a folder, a pipe or a device. */
+function lockOf(file: string): string {
+  return `${file}.lock`
+}
+
+/** Empty for a pipe or a device. */
 function readMagic(file: string): string {
   try {
     if (!fs.statSync(file).isFile()) return ''
