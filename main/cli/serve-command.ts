@@ -2,6 +2,7 @@ import path from 'node:path'
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { renderUnicodeCompact } from 'uqr'
 import { deviceAccess, type DeviceAccess } from '../../preload/contract/remote'
+import { USUAL_SSH_PORT } from '../../preload/contract/remote-settings'
 import { Emitter } from '../base/event'
 import { Failure } from '../base/failure'
 import type { Host } from '../base/host'
@@ -22,14 +23,18 @@ export interface ServeFlags extends LaunchFlags, Omit<RemoteOptions, 'certificat
 
 export function addServeFlags(command: Command): Command {
   return addVerboseFlag(addShellFlags(command))
-    .option('--port <n>', 'the port to listen on (default: a free one)', parsePort)
+    .option('--port <n>', 'the port to listen on (default: a free one on loopback, and otherwise 7420)', parsePort)
     .option('--host <address>', 'the address to listen on; any but loopback gets TLS (default: 127.0.0.1)')
     .option('--tls', 'use TLS even on loopback')
     .option('--cert <file>', 'your TLS certificate, in place of a generated one')
     .option('--key <file>', "that certificate's key")
     .option('--behind-tunnel', 'serve plain HTTP on any address, because a tunnel or a proxy encrypts it')
     .option('--public-url <url>', 'the address that devices open, if it differs')
-    .addOption(new Option('--ssh [port]', 'let authorised keys attach to a pane').preset('7422').argParser(parsePort))
+    .addOption(
+      new Option('--ssh [port]', 'let authorised keys attach to a pane')
+        .preset(String(USUAL_SSH_PORT))
+        .argParser(parsePort),
+    )
     .option('--authorized-keys <file>', 'those keys (default: ~/.ssh/authorized_keys)')
     .addOption(
       new Option('--pair [access]', 'show a one-time QR code for a phone')
@@ -58,7 +63,7 @@ export async function serve(flags: ServeFlags, host: Host, command?: string[]): 
     const announcement = describeReach(workspace.reach, flags.pair)
     if (command) workspace.onEmpty(() => ended.emit())
     await workspace.launcher.prepare()
-    workspace.openTab({ command })
+    workspace.openTab({ command, cwd: flags.cwd ? workspace.startFolder : undefined })
     console.log(announcement)
     await hasEnded
     return 0

@@ -53,5 +53,5 @@ export async function startApp(host: Host, flags: LaunchFlags, command?: string[
   const isElsewhere = options.cwd !== host.home && !workspace.panes.some((pane) => folderOf(pane) === options.cwd)
   if (workspace.panes.length > 0 && !isElsewhere && !options.shell && !options.size) return
   windows.size = options.size
-  workspace.openTab({ command, isInNewWindow: true })
+  workspace.openTab({ command, cwd: flags.cwd ? workspace.startFolder : undefined, isInNewWindow: true })
 }

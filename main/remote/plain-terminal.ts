@@ -3,7 +3,8 @@ const PRIVATE_MODES = [1, 5, 9, 45, 66, 1000, 1002, 1003, 1005, 1006, 1015, 1016
 
 /** Undoes what a program may have set. The cursor is saved around the steps that would move it. */
 export const DEFAULT_MODES = [
-  '\x1b7\x1b[?1049l',
+  // Leaving the alternate screen restores a cursor, which in tmux is an old one unless that screen was entered first.
+  '\x1b[?1049h\x1b[?1049l',
   '\x1b7\x1b[r\x1b[?6l\x1b8',
   ...PRIVATE_MODES.map((mode) => `\x1b[?${mode}l`),
   '\x1b[?7h\x1b[?25h\x1b[4l\x1b>\x1b(B\x0f\x1b[0 q\x1b[0m',

@@ -10,8 +10,9 @@ import type { Workspace } from '../workspace/workspace'
 import { createApp, refuse } from './app'
 import { generatedIdentity, readIdentity, type Identity } from './certificate'
 import { Gate } from './gate'
+import { listen } from './listen'
 import { Refusal, refuseOn } from './refusal'
-import { addressOf, planSite, type Site, type WebOptions } from './site'
+import { addressOf, planSite, type WebOptions } from './site'
 import { acceptSockets, UpgradableRequest } from './socket'
 
 export interface Server {
@@ -36,13 +37,6 @@ const UNREADABLE: Record<string, [status: number, reason: string]> = {
   HPE_INVALID_METHOD: [400, 'That is not an HTTP method. Write one in capitals, such as GET.'],
   HPE_HEADER_OVERFLOW: [431, `The address and headers are too large. The limit is ${http.maxHeaderSize} bytes.`],
   ERR_HTTP_REQUEST_TIMEOUT: [408, 'The request took too long to arrive. Send it again.'],
-}
-
-const WHY_NOT: Record<string, string> = {
-  EADDRINUSE: 'another program is using it. Choose another port',
-  EACCES: 'this user may not. Choose a port above 1023',
-  EADDRNOTAVAIL: "that address is not this machine's. Choose one that is",
-  ENOTFOUND: 'no such name is known. Choose an address of this machine',
 }
 
 /** Offers the page, its socket and the API. Throws a Failure that says why it cannot. */
@@ -109,15 +103,4 @@ function explainUnreadable(server: http.Server): void {
     else
       refuseOn(stream, new Refusal(...(UNREADABLE[code] ?? [400, `That is not an HTTP request (${error.message}).`])))
   })
-}
-
-async function listen(server: http.Server, { host, port }: Site): Promise<number> {
-  try {
-    await once(server.listen(port, host), 'listening')
-  } catch (error) {
-    const cause = WHY_NOT[systemCode(error) ?? ''] ?? messageOf(error)
-    throw new Failure(`Could not listen on port ${port} of ${host}: ${cause}.`)
-  }
-  const address = server.address()
-  return (typeof address === 'object' && address?.port) || port
 }

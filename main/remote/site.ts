@@ -1,6 +1,7 @@
 import type { X509Certificate } from 'node:crypto'
 import net from 'node:net'
 import os from 'node:os'
+import { USUAL_PORT } from '../../preload/contract/remote-settings'
 import { Failure } from '../base/failure'
 
 /** Where to listen, as the flags or the settings say. */
@@ -33,10 +34,12 @@ const EVERY_NETWORK = ['0.0.0.0', '::']
 
 /** Plain HTTP leaves loopback only when the user has said that a tunnel carries it. */
 export function planSite(options: WebOptions, ownerToken: string): Site {
-  const { port = 0, tls, certificate, key, behindTunnel } = options
+  const { tls, certificate, key, behindTunnel } = options
   const host = listenHostOf(options)
   if (key && !certificate) throw new Failure('A key was given with no certificate. Give both, or neither.')
   const isLoopback = isLoopbackName(host)
+  // A browser keeps its pairing for one address, port included.
+  const port = options.port ?? (isLoopback ? 0 : USUAL_PORT)
   const publicUrl = options.publicUrl ? parsePublicUrl(options.publicUrl) : undefined
   if (/[^ -~]/.test(ownerToken)) throw new Failure('PILOTFISH_TOKEN holds a character that no header can. Use ASCII.')
   if ((!isLoopback || publicUrl || behindTunnel) && ownerToken.length < MIN_EXPOSED_TOKEN_CHARS) {

@@ -1,12 +1,13 @@
-import { once } from 'node:events'
 import net from 'node:net'
 import path from 'node:path'
 import type { AuthContext, Connection } from 'ssh2'
-import { explain, Failure, messageOf, systemCode } from '../base/failure'
+import { explain } from '../base/failure'
 import { log } from '../base/log'
 import { dataFolder } from '../storage/folders'
 import type { Workspace } from '../workspace/workspace'
-import { AuthorizedKeys, loadHostKey } from './ssh-keys'
+import { AuthorizedKeys } from './authorized-keys'
+import { loadHostKey } from './host-key'
+import { listen } from './listen'
 import { SshSession } from './ssh-session'
 
 export interface SshServer {
@@ -64,16 +65,10 @@ export async function startSshServer(
   })
   server.maxConnections = SSH_LIMITS.connections
 
-  try {
-    await once(server.listen(port, host), 'listening')
-  } catch (error) {
-    const cause = systemCode(error) === 'EADDRINUSE' ? 'another program is using it' : messageOf(error)
-    throw new Failure(`Could not listen for SSH on port ${port} of ${host}: ${cause}. Choose another port.`)
-  }
+  const givenPort = await listen(server, { host, port }, 'SSH')
   server.on('error', log.error)
-  const address = server.address()
   return {
-    port: typeof address === 'object' && address ? address.port : port,
+    port: givenPort,
     fingerprint: hostKey.fingerprint,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve))

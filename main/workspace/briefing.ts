@@ -81,6 +81,7 @@ export class Briefing {
 
   /** Throws a Failure if the words cannot be sent. The function that it returns makes the message, and uses the attachments up. */
   async prepare(intent: Intent, text: string, tools: ToolSpec[] = []): Promise<() => UserMessage> {
+    if (intent === 'goal') this.#terminal.requireShell()
     const { budget, fitter } = await this.openChannel(intent)
     const prompt =
       intent === 'command' ? this.#services.prompts.render('command', { ...this.facts, request: text }) : undefined

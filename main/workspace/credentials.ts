@@ -69,8 +69,8 @@ export class Credentials {
     return this.#invitation?.sha256 === sha256(code) && Date.now() < this.#invitation.expiresAt
   }
 
-  /** Uses the invitation up. Undefined if the code is not its. */
-  pair(code: string, givenName: string): { id: string; token: string } | undefined {
+  /** Uses the invitation up. Undefined if the code is not its. The device whose token is `replaces` is revoked. */
+  pair(code: string, givenName: string, replaces = ''): { id: string; token: string } | undefined {
     if (!this.#invitation || !this.isInvited(code)) return undefined
     const [id, token] = [randomUUID(), newSecret()]
     const name = summarise(revealInvisible(givenName), MAX_NAME_CHARS) || 'A device'
@@ -78,6 +78,8 @@ export class Credentials {
     this.#store.add({ id, name, access, pairedAt: Date.now(), tokenSha256: sha256(token) })
     this.withdraw()
     this.#note(`Paired the device ${id}, with ${access} access.`)
+    const former = replaces && this.identify(replaces)?.deviceId
+    if (former) this.revoke(former)
     return { id, token }
   }
 

@@ -8,6 +8,7 @@ import { readLog } from '../storage/log-file'
 import { enableIntegration } from '../terminal/enable-integration'
 import { completeLine } from '../terminal/line-editor'
 import type { Attachment } from '../terminal/pump'
+import type { Typist } from '../terminal/stage'
 import { reportDebug } from './debug-report'
 import { openInEditor } from './editor'
 import type { Handlers } from './handler-types'
@@ -33,6 +34,11 @@ interface Requester {
   stream(paneId: string, batch: StreamBatch): void
 }
 
+interface Typing {
+  paneId: string
+  stagedId?: number
+}
+
 /** The contract's one implementation. Terminal traffic that crosses a tab's closing on its way is dropped quietly. */
 export function createHandlers(workspace: Workspace, view: Requester): Handlers {
   const { attachments } = view
@@ -41,12 +47,16 @@ export function createHandlers(workspace: Workspace, view: Requester): Handlers 
   const job = (paneId: string, jobId: number) => workspace.findPane(paneId)?.terminal.jobs.find(jobId)
   /** Whatever is asked next is answered where this view shows it. */
   const desk = (paneId: string) => Object.assign(workspace.pane(paneId).desk, { hasPanel: view.hasPanel })
-  const type = (paneId: string, keys: (pane: Pane) => string | Buffer) => {
-    const pane = workspace.findPane(paneId)
+  const typist = ({ paneId, stagedId }: Typing): Typist => {
+    if (attachments.get(paneId)?.role === 'plain') return 'plain'
+    return stagedId === assistant(paneId).agent.stage.id ? 'aware' : 'unaware'
+  }
+  const type = (typing: Typing, keys: (pane: Pane) => string | Buffer) => {
+    const pane = workspace.findPane(typing.paneId)
     if (!pane) return
-    attachments.get(paneId)?.takeControl()
+    attachments.get(pane.id)?.takeControl()
     pane.desk.hasPanel = view.hasPanel
-    pane.type(keys(pane))
+    pane.type(keys(pane), typist(typing))
   }
   let search: AbortController | undefined
 
@@ -74,8 +84,9 @@ export function createHandlers(workspace: Workspace, view: Requester): Handlers 
       const current = attachments.get(paneId)
       if (current?.id === attachment) current.acknowledge(offset)
     },
-    'terminal.input': ({ paneId, data, binary }) => type(paneId, () => (binary ? Buffer.from(data, 'latin1') : data)),
-    'terminal.paste': ({ paneId, text }) => type(paneId, ({ terminal }) => terminal.asPaste(text)),
+    'terminal.input': ({ data, binary, ...typing }) =>
+      type(typing, () => (binary ? Buffer.from(data, 'latin1') : data)),
+    'terminal.paste': ({ text, ...typing }) => type(typing, ({ terminal }) => terminal.asPaste(text)),
     'terminal.flip': ({ paneId }) => desk(paneId).router.flip(),
     'terminal.reply': ({ paneId, data }) => attachments.get(paneId)?.reply(data),
     'terminal.resize': ({ paneId, size, isOffer }) => {
@@ -85,7 +96,7 @@ export function createHandlers(workspace: Workspace, view: Requester): Handlers 
       else workspace.findPane(paneId)?.terminal.resize(size)
     },
     'terminal.insert': ({ paneId, text }) => workspace.pane(paneId).terminal.insert(text),
-    'terminal.acceptGhost': ({ paneId, key }) => workspace.findPane(paneId)?.acceptGhost(key),
+    'terminal.acceptGhost': ({ key, ...typing }) => workspace.findPane(typing.paneId)?.acceptGhost(key, typist(typing)),
 
     'chat.ask': ({ paneId, text }) => desk(paneId).ask(text),
     'chat.stop': ({ paneId, reason }) => assistant(paneId).stop(reason),
@@ -142,7 +153,7 @@ export function createHandlers(workspace: Workspace, view: Requester): Handlers 
     'weights.delete': ({ name }) => deleteWeights(name, services),
 
     'remote.invite': ({ access }) => reach.invite(access),
-    'remote.withdraw': () => reach.credentials.withdraw(),
+    'remote.withdraw': ({ code }) => void (reach.credentials.isInvited(code) && reach.credentials.withdraw()),
     'remote.setAccess': ({ id, access }) => reach.credentials.setAccess(id, access),
     'remote.revoke': ({ id }) => reach.credentials.revoke(id),
     'remote.readToken': () => ({ token: reach.credentials.ownerToken, url: reach.ownerUrl }),

@@ -10,6 +10,7 @@ import { isUsableFolder, nearestFolder } from '../shell/locate'
 import { mayEnable } from '../terminal/enable-integration'
 import { CTRL_C } from '../terminal/keys'
 import type { Launch } from '../terminal/shell-process'
+import type { Typist } from '../terminal/stage'
 import { Terminal, type TerminalExit } from '../terminal/terminal'
 import { Assistant } from './assistant'
 import { ChangeBrowser } from './change-browser'
@@ -104,6 +105,7 @@ export class Pane {
       activity: this.assistant.supervisor.activity,
       level: this.assistant.level,
       staging: this.assistant.agent.stage.staging,
+      stagedId: this.assistant.agent.stage.id,
       review: review.state,
       isolation: review.isolation?.info,
       notice: this.#notice,
@@ -123,7 +125,7 @@ export class Pane {
   }
 
   /** Everything that the user types comes through here. */
-  type(keys: string | Buffer): void {
+  type(keys: string | Buffer, typist: Typist = 'aware'): void {
     const { agent, hasGoal, supervisor } = this.assistant
     const { state } = this.terminal.tracker
     if (keys === CTRL_C && supervisor.activity.kind === 'answering' && !runningIn(state)) {
@@ -137,14 +139,14 @@ export class Pane {
       this.assistant.stop()
       if (hasTerminal) return
     }
-    if (typeof keys === 'string' && agent.stage.intercept(keys)) return
+    if (agent.stage.intercept(keys.toString(), typist)) return
     this.#lastKeys = keys.toString()
     this.suggestions?.ghost.noteInput(keys.toString())
     this.terminal.input.fromUser(keys)
   }
 
-  acceptGhost(key: string): void {
-    if (!this.suggestions?.ghost.accept(key)) this.type(key)
+  acceptGhost(key: string, typist: Typist): void {
+    if (!this.suggestions?.ghost.accept(key)) this.type(key, typist)
   }
 
   setPrivate(isPrivate: boolean): void {

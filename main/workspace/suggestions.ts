@@ -35,6 +35,8 @@ export class Suggestions {
       isLineTaken: () => assistant.agent.stage.isShowing,
       isAssistantIdle: () => assistant.supervisor.activity.kind === 'idle',
     })
+    // A proposal is drawn on the line before it is known to be there.
+    assistant.agent.stage.onChange(() => this.ghost.reconsider())
     desk.onAsked((line) => local.recordQuestion(line))
 
     let seenPromptId = 0

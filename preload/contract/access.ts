@@ -8,6 +8,7 @@ const VIEWING: readonly RequestName[] = [
   'command.read',
   'command.readOutput',
   'conversation.readBranch',
+  'conversation.export',
   'changes.project',
   'changes.list',
   'changes.read',

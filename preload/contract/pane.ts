@@ -70,6 +70,8 @@ export interface PaneInfo {
   commandCount: number
   level: ApprovalLevel
   staging: Staging
+  /** Of the command on the line. A view sends it back with its keys, which may then act on that command. */
+  stagedId?: number
   activity: Activity
   review: ReviewState
   isolation?: IsolationInfo

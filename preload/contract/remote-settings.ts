@@ -1,5 +1,8 @@
 import { flag, text, whole } from './setting-kinds'
 
+export const USUAL_PORT = 7420
+export const USUAL_SSH_PORT = 7422
+
 /** For the desktop app. `pilotfish serve` has a flag for each. */
 export const REMOTE = {
   'remote.enabled': flag(false, {
@@ -10,7 +13,7 @@ export const REMOTE = {
     title: 'Address to listen on',
     description: 'Such as 0.0.0.0 for every network. Any but loopback gets TLS.',
   }),
-  'remote.port': whole(7420, [0, 65_535], { title: 'Port', description: '0 takes a free one.' }),
+  'remote.port': whole(USUAL_PORT, [0, 65_535], { title: 'Port', description: '0 takes a free one.' }),
   'remote.certificate': text('a generated one', { title: 'TLS certificate', description: 'The path of a PEM file.' }),
   'remote.key': text('the generated one', { title: "The certificate's key", description: 'The path of a PEM file.' }),
   'remote.behindTunnel': flag(false, {
@@ -25,7 +28,7 @@ export const REMOTE = {
     title: 'SSH access',
     description: 'With remote access on, let authorised keys attach to a pane.',
   }),
-  'remote.sshPort': whole(7422, [0, 65_535], { title: 'SSH port', description: '0 takes a free one.' }),
+  'remote.sshPort': whole(USUAL_SSH_PORT, [0, 65_535], { title: 'SSH port', description: '0 takes a free one.' }),
   'remote.authorizedKeys': text('~/.ssh/authorized_keys', {
     title: 'Authorised keys',
     description: "The path of a file in OpenSSH's format.",

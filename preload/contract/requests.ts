@@ -50,6 +50,9 @@ const server = z.object({ baseUrl, apiKey: apiKey.optional() })
 /** The user's own words, which the model is told. */
 const reason = z.string().trim().max(20_000).optional()
 
+/** `stagedId` is the pane's, as the view had it when the keys were pressed. */
+const typing = pane.extend({ stagedId: z.int().optional() })
+
 /** Everything that a view can ask of main, and the shape that main holds it to. */
 export const requestSchemas = {
   /** While this view's panel does not show the chat, what is asked in it is answered in the terminal. */
@@ -100,8 +103,8 @@ export const requestSchemas = {
   'terminal.attach': pane.extend({ attachment: id, role: z.enum(VIEW_ROLES).optional() }),
   'terminal.acknowledge': pane.extend({ attachment: id, offset: z.int().min(0) }),
   /** What the user typed. With `binary`, each character is one byte, as in old-style mouse reports. */
-  'terminal.input': pane.extend({ data: keys, binary: z.boolean().optional() }),
-  'terminal.paste': pane.extend({ text: keys }),
+  'terminal.input': typing.extend({ data: keys, binary: z.boolean().optional() }),
+  'terminal.paste': typing.extend({ text: keys }),
   /** Forgets all that is above the prompt. */
   'terminal.clear': pane,
   /** Changes where Enter sends the command line. */
@@ -117,7 +120,7 @@ export const requestSchemas = {
   /** Puts text on the command line without running it. */
   'terminal.insert': pane.extend({ text: keys }),
   /** A key that may take the ghost text. If it does not, as when that no longer fits the line, the shell gets it. */
-  'terminal.acceptGhost': pane.extend({ key: z.string().max(16) }),
+  'terminal.acceptGhost': typing.extend({ key: z.string().max(16) }),
 
   'command.read': command,
   'command.readOutput': command,
@@ -218,7 +221,7 @@ export const requestSchemas = {
 
   /** Withdraws any earlier invitation. */
   'remote.invite': z.object({ access: deviceAccess }),
-  'remote.withdraw': z.object({}),
+  'remote.withdraw': z.object({ code: id }),
   'remote.setAccess': z.object({ id, access: deviceAccess }),
   'remote.revoke': z.object({ id }),
   'remote.readToken': z.object({}),

@@ -13,8 +13,10 @@ import {
   focusTerminal,
   openDialog,
   openSettings,
+  revealTerminal,
   searchHistory,
   showPanel,
+  showTerminal,
   togglePanel,
 } from '../state/view-store'
 import { useWorkspace } from '../state/workspace-store'
@@ -41,7 +43,12 @@ const inPane = (action: (paneId: string) => void) => inTab(({ paneId }) => actio
 const inShell = (name: 'shell.enable' | 'pane.toggleZoom' | 'chat.insert') =>
   inPane((paneId) => {
     send(name, { paneId })
-    focusTerminal()
+    showTerminal()
+  })
+const inTerminal = (name: keyof typeof TERMINAL_ACTIONS) =>
+  inPane((paneId) => {
+    revealTerminal()
+    TERMINAL_ACTIONS[name](paneId)
   })
 const inWindow = (action: Params<'window.perform'>['action']) => () => send('window.perform', { action })
 const change =
@@ -69,16 +76,16 @@ export const PERFORMERS: Record<ActionId, () => void> = {
   'edit.copy': copy,
   'edit.paste': paste,
   'edit.selectAll': selectAll,
-  'terminal.clear': inPane(TERMINAL_ACTIONS['terminal.clear']),
-  'find.open': inPane(TERMINAL_ACTIONS['find.open']),
+  'terminal.clear': inTerminal('terminal.clear'),
+  'find.open': inTerminal('find.open'),
   'history.search': searchHistory,
-  'command.previous': inPane(TERMINAL_ACTIONS['command.previous']),
-  'scroll.top': inPane(TERMINAL_ACTIONS['scroll.top']),
-  'scroll.bottom': inPane(TERMINAL_ACTIONS['scroll.bottom']),
-  'command.next': inPane(TERMINAL_ACTIONS['command.next']),
+  'command.previous': inTerminal('command.previous'),
+  'scroll.top': inTerminal('scroll.top'),
+  'scroll.bottom': inTerminal('scroll.bottom'),
+  'command.next': inTerminal('command.next'),
   'command.copy': inPane(TERMINAL_ACTIONS['command.copy']),
   'command.copyOutput': inPane(TERMINAL_ACTIONS['command.copyOutput']),
-  'command.rerun': inPane(TERMINAL_ACTIONS['command.rerun']),
+  'command.rerun': inTerminal('command.rerun'),
   'settings.open': openSettings,
   'remote.open': () => openDialog({ kind: 'remote' }),
 

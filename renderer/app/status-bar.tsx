@@ -1,4 +1,5 @@
 import { Lock, LockOpen, Server } from 'lucide-react'
+import { flushSync } from 'react-dom'
 import { titleOf } from '../../preload/contract/built-in-models'
 import { isGoal } from '../../preload/contract/conversation'
 import type { PaneInfo } from '../../preload/contract/pane'
@@ -38,7 +39,7 @@ export function StatusBar({ pane }: { pane?: PaneInfo }) {
             </span>
           )}
           {pane.canEnable && !isViewOnly && (
-            <button className="status-enable" title={enable.title} onClick={() => dispatch('shell.enable')}>
+            <button className="status-enable" title={enable.title} onClick={enableShell}>
               {enable.label}
             </button>
           )}
@@ -80,8 +81,17 @@ export function StatusBar({ pane }: { pane?: PaneInfo }) {
 }
 
 /** On a phone this bar is in a dialog. */
+function leaveDialog(): void {
+  if (useView.getState().dialog) flushSync(closeDialog)
+}
+
+function enableShell(): void {
+  leaveDialog()
+  dispatch('shell.enable')
+}
+
 function showContext(): void {
-  if (useView.getState().dialog) closeDialog()
+  leaveDialog()
   showPanel('context')
 }
 

@@ -4,9 +4,10 @@ import { useState, type KeyboardEvent } from 'react'
 import type { HistoryMatch } from '../../preload/contract/history'
 import { request } from '../state/connection'
 import { useRequest } from '../state/use-request'
-import { closeDialog, messageOf } from '../state/view-store'
+import { closeDialog, messageOf, revealTerminal } from '../state/view-store'
 import { copyText } from '../ui/clipboard'
 import { Dialog } from '../ui/dialog'
+import { Problem } from '../ui/feedback'
 import { Field } from '../ui/field'
 import { IconButton } from '../ui/icon-button'
 import { bringIntoView } from '../ui/scrolling'
@@ -25,7 +26,7 @@ export function HistoryDialog({ paneId }: { paneId: string }) {
 
   const fail = (thrown: unknown) => setFailure(messageOf(thrown))
   const take = (text?: string) => {
-    if (text !== undefined) request('history.use', { paneId, text }).then(closeDialog, fail)
+    if (text !== undefined) request('history.use', { paneId, text }).then(closeDialog).then(revealTerminal, fail)
   }
   const remove = (text: string) =>
     void request('history.delete', { text })
@@ -62,11 +63,7 @@ export function HistoryDialog({ paneId }: { paneId: string }) {
         }}
         onKeyDown={onKeyDown}
       />
-      {(failure ?? error) && (
-        <p className="error" role="alert">
-          {failure ?? error}
-        </p>
-      )}
+      <Problem error={failure ?? error} />
       {matches?.length === 0 && (
         <p className="muted">
           {query ? 'Nothing matches. Try fewer letters.' : 'Nothing yet. What you run is kept here.'}

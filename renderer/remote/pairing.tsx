@@ -23,17 +23,15 @@ export function Pairing({ hasCertificate }: { hasCertificate: boolean }) {
   const [access, setAccess] = useState<DeviceAccess>('control')
   const [open, setOpen] = useState<{ invitation: Invitation; known: string[] }>()
   const { attempt, error } = useAttempt()
-  useEffect(() => () => send('remote.withdraw', {}), [])
+  const code = open?.invitation.code
+  useEffect(() => (code ? () => send('remote.withdraw', { code }) : undefined), [code])
 
   const invite = async () =>
     setOpen({ invitation: await request('remote.invite', { access }), known: devices.map(({ id }) => id) })
-  const withdraw = () => {
-    send('remote.withdraw', {})
-    setOpen(undefined)
-  }
   if (open && devices.some(({ id }) => !open.known.includes(id))) setOpen(undefined)
 
-  if (open) return <Code {...open} access={access} hasCertificate={hasCertificate} onCancel={withdraw} />
+  if (open)
+    return <Code {...open} access={access} hasCertificate={hasCertificate} onCancel={() => setOpen(undefined)} />
   return (
     <>
       <div className="buttons pairing-start">

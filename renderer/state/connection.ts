@@ -42,7 +42,9 @@ useView.subscribe((view, before) => {
 
 /** Sends a request and forgets it. If it fails, the user is told. */
 export function send<Name extends RequestName>(name: Name, params: Params<Name>): void {
-  if (!isHandingOver() || !TYPING.includes(name)) return post({ name, params })
+  if (!TYPING.includes(name) || !('paneId' in params)) return post({ name, params })
+  const stagedId = useWorkspace.getState().panes[params.paneId]?.stagedId
+  if (!isHandingOver()) return post({ name, params: { ...params, stagedId } })
   afterHandOver(() => {
     const paneId = activeTab()?.paneId
     if (paneId) post({ name, params: { ...params, paneId } })
@@ -88,6 +90,8 @@ function receive(message: MainMessage): void {
     case 'snapshot':
       eventNumber = message.number
       send('view.setPanel', { isOpen: showsChat(useView.getState()) })
+      // What is open may be something that the device has just lost the right to use.
+      if (message.access === 'view' && !isViewOnly()) useView.setState({ dialog: undefined })
       return useWorkspace.setState({
         ...message.state,
         tabs: ownTabs(message.state.tabs),

@@ -40,11 +40,21 @@ export async function findCredential(): Promise<Credential> {
   return { token, refusal: { title: 'This device is not paired', advice: `${HOW_TO_PAIR} Or ${OR_OWN}` } }
 }
 
+/** The owner's token ends with its server. True if the page is a paired device too, and can try again as that. */
+export function fallBackToDevice(): boolean {
+  const canFallBack = sessionStorage.getItem(OWNER_TOKEN) !== null && localStorage.getItem(DEVICE_TOKEN) !== null
+  if (canFallBack) sessionStorage.removeItem(OWNER_TOKEN)
+  return canFallBack
+}
+
 async function pair(code: string): Promise<Refusal | undefined> {
   const response = await fetch(PAIR_PATH, {
     method: 'POST',
     headers: { Authorization: `Bearer ${encodeURIComponent(code)}`, 'Content-Type': 'application/json' },
-    body: JSON.stringify({ name: deviceName(navigator.userAgent) }),
+    body: JSON.stringify({
+      name: deviceName(navigator.userAgent),
+      replaces: localStorage.getItem(DEVICE_TOKEN) ?? undefined,
+    }),
   }).catch(() => undefined)
   const { token, error } = answerSchema.safeParse(await response?.json().catch(() => undefined)).data ?? {}
   if (response?.status === 401)

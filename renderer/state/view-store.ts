@@ -38,7 +38,7 @@ interface ViewStore {
   /** The review fills the window, below any dialog that it opens. */
   isReviewLarge?: boolean
   /** Each new object is a new request, even for the same target. */
-  focus: { target: 'terminal' | 'composer' | 'changes' | 'tab-name' }
+  focus: { target: 'terminal' | 'composer' | 'changes' | 'tab-name' | 'none' }
   failure?: { message: string }
   /** How connecting the first model went, and where its key is. */
   connectedNote?: string
@@ -110,9 +110,13 @@ export function focusTerminal(): void {
   useView.setState({ focus: { target: 'terminal' } })
 }
 
-/** As `focusTerminal`, and on a phone the panel makes way. */
-export function showTerminal(): void {
+/** On a phone the panel makes way. */
+export function revealTerminal(): void {
   if (isPhone()) useView.setState({ isPanelOpen: false })
+}
+
+export function showTerminal(): void {
+  revealTerminal()
   focusTerminal()
 }
 
@@ -133,7 +137,12 @@ export function shrinkReview(): void {
 }
 
 export function showPanel(panelTab: ViewStore['panelTab']): void {
-  useView.setState({ isPanelOpen: true, panelTab })
+  useView.setState(({ focus }) => ({
+    isPanelOpen: true,
+    panelTab,
+    // The tab would serve an old request as it appears, and take the keyboard from wherever it is by now.
+    focus: focus.target === 'terminal' ? focus : { target: 'none' },
+  }))
 }
 
 export function togglePanel(): void {
@@ -144,6 +153,12 @@ export function compose(paneId: string, change: Partial<Composition>): void {
   useView.setState(({ compositions }) => ({
     compositions: { ...compositions, [paneId]: { ...EMPTY_COMPOSITION, ...compositions[paneId], ...change } },
   }))
+}
+
+/** Puts a message that could not be sent before whatever has been written since. */
+export function giveBack(paneId: string, unsent: Partial<Composition> & { text: string }): void {
+  const since = useView.getState().compositions[paneId]?.text
+  compose(paneId, { ...unsent, text: since ? `${unsent.text}\n\n${since}` : unsent.text })
 }
 
 export function openDialog(dialog: Dialog): void {

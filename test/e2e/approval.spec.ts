@@ -119,6 +119,18 @@ test('a question that comes while a program runs leaves the keyboard with that p
   expect(model.lastMessage()).toMatch(/^Saved/)
 })
 
+test('an approval that brings the chat back leaves the keyboard in the terminal', async ({ launch }) => {
+  const { startGoal, model, button, panel, pane } = await launch(PROJECT)
+  const thinking = gate()
+  model.script((...args) => thinking.wait().then(() => command('touch one')(...args)), finish())
+  await startGoal('Go')
+  await panel.getByRole('button', { name: 'Changes', exact: true }).click()
+  await pane.click()
+  thinking.open()
+  await expect(button('Run')).toBeVisible()
+  await expect(pane.getByRole('textbox')).toBeFocused()
+})
+
 test('a background job is listed with its output, and can be stopped', async ({ launch }) => {
   const { startGoal, model, button, panel, home } = await launch(PROJECT)
   model.script(

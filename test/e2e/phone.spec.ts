@@ -1,4 +1,4 @@
-import { answer, call, command, delta, stream, usage } from '../support/model-server'
+import { answer, call, command, delta, finish, stream, usage } from '../support/model-server'
 import { expect, test } from './app'
 import { auditorOf } from './auditor'
 import { invite, openPhone } from './phone'
@@ -38,7 +38,7 @@ test('two goals are seen through from a paired phone, each approval once, within
   await expect(desk.button('Run')).toBeVisible()
 
   const link = await invite(desk)
-  const { page, panel, button, network, show, overflowing, errors } = await openPhone(desk, link)
+  const { page, panel, button, network, show, overflowing, tooSmall, errors } = await openPhone(desk, link)
   const { faults, check } = auditorOf(page)
   const notice = page.getByRole('status').getByRole('button')
   await expect(notice).toHaveText('1 billing needs you The goal is paused by an error from the provider.')
@@ -73,6 +73,8 @@ test('two goals are seen through from a paired phone, each approval once, within
   await button('Retry').tap()
   await button('Apply').tap()
   await expect(panel).toContainText('$0.50 leaves no room for this request')
+  await expect(button('Undo')).toBeVisible()
+  expect(await tooSmall()).toEqual([])
   await show('Changes')
   await expect(page.getByRole('grid')).toContainText('const price = 10')
   expect(await overflowing()).toEqual([])
@@ -128,6 +130,23 @@ test('a phone resizes a terminal only by typing in it, and drops what is typed w
   expect([desk.home.has('replayed'), errors]).toEqual([false, []])
 })
 
+test('an action that uses the terminal brings it into view on a phone', async ({ launch }) => {
+  const desk = await launch()
+  await desk.run('echo remembered')
+  const { page, pane, button, show, sees } = await openPhone(desk, await invite(desk))
+  const perform = async (action) => {
+    await show('Chat')
+    await button('All actions').tap()
+    await page.getByRole('option', { name: action }).first().tap()
+  }
+  await perform('Edit Find')
+  await expect(pane.getByRole('search')).toBeVisible()
+  await perform('Search the history')
+  await page.getByRole('button', { name: /^echo remembered/ }).tap()
+  await expect(pane).toBeVisible()
+  await sees(/\$ echo remembered$/)
+})
+
 test('a view-only device has no controls until it is given them, and a revoked one sees nothing', async ({
   launch,
 }) => {
@@ -167,4 +186,32 @@ test('a view-only device has no controls until it is given them, and a revoked o
   const { faults, check } = auditorOf(page)
   await check('Refused', page.getByRole('alert'))
   expect([desk.home.has('made'), faults, errors]).toEqual([false, [], []])
+})
+
+test('a phone notices a link that has died in silence, and gets back in past a stalled try and an old token', async ({
+  launch,
+}) => {
+  const desk = await launch()
+  const link = await invite(desk)
+  const { page, button, show, network, sees, errors } = await openPhone(desk, link)
+  await show('Terminal')
+  await desk.button('Close').click()
+  desk.model.script(command('touch made'), finish())
+  await desk.startGoal('Make it')
+  await sees(/touch made$/)
+  await show('Chat')
+  await page.clock.install()
+  network.silence(1)
+  await button('Run').tap()
+  const soon = async (locator) => (await page.clock.runFor(2000), locator.isVisible())
+  const lost = page.getByText('The connection to Pilotfish is lost')
+  await expect.poll(() => soon(lost)).toBe(true)
+  await expect.poll(() => soon(lost), { intervals: [200] }).toBe(false)
+  expect(desk.home.has('made')).toBe(false)
+
+  await page.goto('about:blank')
+  await page.goto(new URL('/#token=of-an-earlier-server', link).href)
+  await button('Run').tap()
+  await expect.poll(() => desk.home.has('made')).toBe(true)
+  expect(errors).toEqual([])
 })

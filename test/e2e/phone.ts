@@ -13,7 +13,7 @@ export async function invite({ page, button }, { isViewOnly = false } = {}) {
 
 /**
  * Opens an address on a phone of its own, with what a page lacks when it comes over plain HTTP. Its socket passes through
- * `network`, which notes what is sent, and can repeat that or be cut.
+ * `network`, which notes what is sent, and can repeat that, be cut, or fall silent for some connections.
  */
 export async function openPhone(owner, url) {
   const browser = owner.context.browser()
@@ -31,14 +31,19 @@ export async function openPhone(owner, url) {
     Object.defineProperty(window, 'isSecureContext', { value: false })
   })
   const errors = []
-  const network = { sent: [], isCut: false, repeat: undefined, cut: undefined }
+  const network = { sent: [], isCut: false, repeat: undefined, cut: undefined, silence: undefined }
+  let silentDials = 0
   await context.routeWebSocket(/./, (socket) => {
     if (network.isCut) return socket.close()
+    if (silentDials-- > 0) return
     const server = socket.connectToServer()
+    let isSilent = false
+    server.onMessage((text) => isSilent || socket.send(text))
     socket.onMessage((text) => {
       network.sent.push(JSON.parse(text))
-      server.send(text)
+      if (!isSilent) server.send(text)
     })
+    network.silence = (dials) => void ([isSilent, silentDials] = [true, dials])
     network.repeat = (message) => server.send(JSON.stringify(message))
     network.cut = () => {
       network.isCut = true
@@ -56,6 +61,11 @@ export async function openPhone(owner, url) {
       .evaluateAll((all) =>
         all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => `${each.tagName}.${each.className}`),
       )
+  /** The names of the buttons that are too low for a finger. */
+  const tooSmall = () =>
+    page
+      .getByRole('button')
+      .evaluateAll((all) => all.filter((each) => each.offsetHeight < 32).map((each) => each.title || each.textContent))
   const drag = async (right, down) => {
     const session = await context.newCDPSession(page)
     const touch = (type, touchPoints) => session.send('Input.dispatchTouchEvent', { type, touchPoints })
@@ -65,5 +75,5 @@ export async function openPhone(owner, url) {
     // A finger that lifted would leave the page gliding, and the next tap would only stop that.
     await touch('touchCancel', [])
   }
-  return { ...userOf({ page }), page, errors, network, show, overflowing, drag }
+  return { ...userOf({ page }), page, errors, network, show, overflowing, tooSmall, drag }
 }

@@ -83,6 +83,37 @@ describe.skipIf(lacks('curl', 'git'))('the HTTP API, through curl', () => {
     expect(model.toolResults().slice(1).join()).toMatch(/Not that[^]*The blue one/)
   })
 
+  test.for([
+    ['a line', 'touch mine\n', ['touch mine']],
+    ['Enter', '\r', []],
+    ['a line that is not UTF-8', Buffer.from(': \xff\n', 'latin1'), [expect.stringMatching(/^: /)]],
+  ])('%s that a script types neither joins nor approves a proposed command', async ([, input, ran]) => {
+    const { post, model, pane, terminal, atPrompt, supervisor } = await servePane()
+    model.script(command('touch proposed'))
+    await post('goal', { goal: 'Go' })
+    await expect.poll(() => pane.info.staging).toBe('proposed')
+    const [{ promptId }, { activity }] = [terminal.tracker, supervisor]
+    await post('terminal/input', input)
+    await atPrompt(promptId)
+    expect([terminal.log.finished.map(({ text }) => text), supervisor.activity]).toEqual([ran, activity])
+  })
+
+  test('a pane whose shell has ended takes no input and no goal', async () => {
+    const { post, terminal, state, model } = await servePane()
+    process.kill(terminal.shell.pid, 'SIGKILL')
+    await expect.poll(state).toBe('exited')
+    for (const [path, body] of Object.entries({
+      'terminal/input': 'ls',
+      goal: { goal: 'Go' },
+      restart: { prompt: 'Go' },
+    }))
+      expect(refusal(await post(path, body))).toEqual([
+        409,
+        expect.stringMatching(/no shell: bash was ended by SIGKILL/),
+      ])
+    expect(model.requests).toEqual([])
+  })
+
   test('cancels one call or the whole goal, tells the model why, and retries a failed request', async () => {
     const { post, get, model, waitForActivity, untilRunning, pane, ask } = await servePane()
     model.script(httpError(400, 'Out of order'), command('sleep 100'), untilHangUp, say('I see.'))
@@ -255,6 +286,7 @@ describe.skipIf(lacks('curl', 'git'))('the HTTP API, through curl', () => {
       ['approve', { body: { id: 'x', decision: 'maybe' } }, 400, /"approve"/],
       ['approve', { body: { id: 'x', decision: 'approve' } }, 409, /no longer waiting/],
       ['cancel', { body: { toolCallId: 'x' } }, 404, /No outstanding tool call/],
+      ['cancel', { body: { toolCallId: '' } }, 400, /toolCallId/],
       ['restart', { body: {} }, 400, /a revision, a prompt/],
       ['suggest-reprompt', {}, 409, /nothing to draft/],
       ['download', {}, 404, /Nothing has been said/],

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { lacks } from '../support/machine'
 import { call, command, finish } from '../support/model-server'
 import { openPane } from '../support/pane'
+import { attachView } from '../support/view'
 
 const RUN = { kind: 'run' }
 const inProject = (options = {}) =>
@@ -20,6 +21,23 @@ for (const shell of ['bash', 'zsh', 'fish', 'fish 4']) {
       await end
       expect([home.read('p/made'), model.toolResults()]).toEqual(['a!b\n', ['No output.\nExit code: 0']])
       expect(terminal.log.finished).toMatchObject([{ by: 'agent' }])
+    })
+
+    test('an Enter that was pressed for one proposal, and comes late, does not run the next', async () => {
+      const { pursue, model, pane, workspace, decide, home, terminal, atPrompt, supervisor } = await inProject({
+        shell,
+      })
+      const view = attachView(workspace, pane.id, { answersQueries: true })
+      model.script(command('touch first'), command('touch unseen'))
+      void pursue('Go', 'first')
+      await expect.poll(() => pane.info.stagedId).toBeDefined()
+      const { stagedId } = pane.info
+      await decide(RUN)
+      await expect.poll(() => pane.info.stagedId).toBe(stagedId + 1)
+      const { promptId } = terminal.tracker
+      view.send('terminal.input', { data: '\r', stagedId })
+      await atPrompt(promptId)
+      expect([supervisor.activity.proposal.command, home.has('p/unseen')]).toEqual(['touch unseen', false])
     })
 
     test('it can be edited there, and the model learns what really ran', async () => {

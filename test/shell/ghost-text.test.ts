@@ -189,6 +189,16 @@ test('it knows the files, branches, scripts and targets that are there now, and 
   await after('\x15wc src/m', 'wc src/m[y\\ notes.md]')
 })
 
+test("a goal's proposal gets no ghost text", async () => {
+  const { model, pursue, assistant, line, shows, decide } = await paneAfter(['touch made later'])
+  model.script(command('touch made'), finish())
+  const end = pursue('Go', 'first')
+  await expect.poll(() => assistant.agent.stage.isShowing && line()).toMatch(/^touch made/)
+  await shows('touch made')
+  await decide({ kind: 'decline' })
+  await end
+})
+
 test('after git’s complaint it offers what git proposes', async () => {
   const { run, shows } = await paneAfter([
     'git init -qb topic r && cd r',

@@ -14,6 +14,7 @@ import { followSettings } from '../../main/remote/remote-access'
 import { keepLog, logFileOf } from '../../main/storage/log-file'
 import { curl, openSocket, servePane } from '../support/api'
 import { lacks } from '../support/machine'
+import { say } from '../support/model-server'
 import { openWorkspace } from '../support/pane'
 
 const bearer = (token) => ({ Authorization: `Bearer ${token}` })
@@ -91,8 +92,19 @@ describe.skipIf(lacks('curl'))('the lock', () => {
     expect((await send('/api/pair', { token: late, body: {} })).status).toBe(401)
   })
 
+  test('revokes the token that a device had when it pairs again', async () => {
+    const { post, pair, send, get } = await servePane()
+    const [old, other] = [await pair('control'), await pair('control')]
+    const { code } = (await post('/api/invitations')).json
+    const { id } = (await send('/api/pair', { token: code, body: { replaces: old.token } })).json
+    expect((await get('/api/devices')).map((device) => device.id)).toEqual([other.id, id])
+    expect((await send('state', { token: old.token })).status).toBe(401)
+  })
+
   test('lets a view-only device read, and change nothing', async () => {
-    const { pair, send, pane, address, screen, follow, run } = await servePane()
+    const { pair, send, pane, address, screen, follow, run, model, ask } = await servePane()
+    model.script(say('Because.'))
+    await ask('Why?')
     const { token } = await pair('view')
     const bodies = {
       ...{ chat: { message: 'Hi' }, goal: { goal: 'Go' }, approve: { id: 'x', decision: 'approve' } },
@@ -103,9 +115,9 @@ describe.skipIf(lacks('curl'))('the lock', () => {
       const body = bodies[path.split('/').at(-1)] ?? {}
       expect([path, (await send(path.replace(':id', pane.id), { method, token, body })).status]).toEqual([path, 403])
     }
-    const reads = ['state', 'messages', 'suggest-reprompt', '/api/logs', '/api/debug', '/api/devices']
+    const reads = ['state', 'messages', 'download', 'suggest-reprompt', '/api/logs', '/api/debug', '/api/devices']
     const statuses = await Promise.all(reads.map(async (path) => (await send(path, { token })).status))
-    expect(statuses).toEqual([200, 200, 403, 403, 403, 403])
+    expect(statuses).toEqual([200, 200, 200, 403, 403, 403, 403])
 
     const { socket, messages } = await openSocket(address, bearer(token))
     socket.send(JSON.stringify({ id: 1, name: 'terminal.input', params: { paneId: pane.id, data: 'ls\r' } }))

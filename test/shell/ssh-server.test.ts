@@ -9,6 +9,7 @@ import { log } from '../../main/base/log'
 import { SSH_LIMITS, startSshServer } from '../../main/remote/ssh-server'
 import { dataFolder } from '../../main/storage/folders'
 import { lacks } from '../support/machine'
+import { command, finish } from '../support/model-server'
 import { drive, openPane } from '../support/pane'
 import { makeKey, sshClient } from '../support/ssh-client'
 import { attachView, contentsOf } from '../support/view'
@@ -63,6 +64,33 @@ describe.skipIf(lacks('ssh'))('a terminal over SSH', () => {
     wide.close()
     expect(terminal.screen.mirror.size.cols).toBe(80)
     await expect.poll(client.contents).toEqual(contentsOf(terminal.screen.mirror))
+  })
+
+  test('is not sent the scrollback again with that screen', async () => {
+    const { run, attach, terminal } = await serve()
+    await run('echo early-$((1 + 1)); seq 100')
+    const client = await attach()
+    terminal.resize({ cols: 120, rows: 24 })
+    client.type('echo back\r')
+    await expect.poll(client.text).toMatch(/^back$/m)
+    await expect.poll(() => client.received.split('\x1b[2J').length).toBe(3)
+    expect(client.received.match(/early-2/g)).toHaveLength(1)
+  })
+
+  test('approves with Enter and y, so that the Enter of detaching runs nothing', async () => {
+    const { attach, pursue, model, pane, home, supervisor } = await serve()
+    model.script(command('touch made'), finish())
+    const [leaver, stayer] = [await attach(), await attach()]
+    const end = pursue('Go', 'first')
+    await expect.poll(() => pane.info.staging).toBe('proposed')
+    leaver.type('\r')
+    await expect.poll(leaver.text).toMatch(/Press y to run it.*\n\$ touch made$/s)
+    leaver.type('~.')
+    await leaver.status
+    expect([supervisor.activity.kind, home.has('made')]).toEqual(['approving', false])
+    stayer.type('y')
+    await end
+    expect(home.has('made')).toBe(true)
   })
 
   test('a query is answered once, and nothing is typed', async () => {

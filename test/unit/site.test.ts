@@ -31,6 +31,11 @@ test.for([
   expect(() => planSite(options, token)).toThrow(reason)
 })
 
+test('beyond loopback the port is the same at every start, so that a phone stays paired', () => {
+  const ports = [{}, { host: '0.0.0.0' }, { host: '0.0.0.0', port: 0 }].map((each) => planSite(each, TOKEN).port)
+  expect(ports).toEqual([0, 7420, 0])
+})
+
 test("answers to loopback's names, the public one, and beyond loopback to the machine's own", () => {
   const hosts = ['localhost:1', '[::1]', 'box.example', '10.0.0.2:7420', `${os.hostname().split('.')[0]}.local`]
   const foreign = ['', 'localhost.evil.example', '127.0.0.1.evil.example', 'evil.example@localhost', 'localhost:1/x']

@@ -106,7 +106,12 @@ export const AGENT_ROUTES = [
       summary: 'Stop the answer or the goal, or only one tool call',
       body: z.strictObject({
         reason,
-        toolCallId: z.string().max(1000).optional().describe('The first of `outstandingToolCalls`. The goal goes on.'),
+        toolCallId: z
+          .string()
+          .min(1)
+          .max(1000)
+          .optional()
+          .describe('The first of `outstandingToolCalls`. The goal goes on.'),
       }),
       result: z.object({ cancelled: z.boolean().describe('False if nothing was under way.') }),
     },

@@ -7,7 +7,7 @@ import type { Workspace } from '../../workspace/workspace'
 
 export const MAX_BODY_BYTES = 4_000_000
 
-/** One request, past the gate. It acts only through `view`, which holds it to its access and to the contract. */
+/** One request, past the gate. What it asks through `view` is held to its access and to the contract. */
 export interface Call {
   workspace: Workspace
   view: View

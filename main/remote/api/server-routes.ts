@@ -56,12 +56,19 @@ export const SERVER_ROUTES = [
       path: PAIR_PATH,
       summary: 'Exchange a pairing code, sent as the bearer token, for a token that lasts until it is revoked',
       isForPairing: true,
-      body: z.strictObject({ name: z.string().max(1000).default('') }),
+      body: z.strictObject({
+        name: z.string().max(1000).default(''),
+        replaces: z
+          .string()
+          .max(1000)
+          .optional()
+          .describe('A token that the device already has, which is then revoked.'),
+      }),
       result: z.object({ id: z.string(), token: z.string() }),
       status: 201,
     },
     ({ workspace, code = '', body }) => {
-      const device = workspace.reach.credentials.pair(code, body.name)
+      const device = workspace.reach.credentials.pair(code, body.name, body.replaces)
       if (!device) throw new Refusal(401, 'Another device has just used that pairing code. Make a new one.')
       return device
     },

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { z } from 'zod'
 import { size } from '../../../preload/contract/requests'
 import { streamBytes } from '../byte-stream'
-import { DONE, done, PANE, route, type Call } from './route'
+import { DONE, done, PANE, paneOf, route, type Call } from './route'
 
 /** Proxies close a stream that is silent for a minute. */
 const KEEP_ALIVE_MS = 15_000
@@ -29,7 +29,10 @@ export const TERMINAL_ROUTES = [
       takesBytes: true,
       result: done,
     },
-    async ({ view, id, bytes }) => {
+    async (call) => {
+      const { view, id, bytes } = call
+      view.insist('terminal.input')
+      paneOf(call).terminal.requireShell()
       const binary = !isUtf8(bytes)
       await view.call('terminal.input', { paneId: id, data: bytes.toString(binary ? 'latin1' : 'utf8'), binary })
       return DONE
