@@ -8,6 +8,8 @@ import type { ShellProcess } from './shell-process'
 import type { Terminal } from './terminal'
 
 const CTRL_BACKSLASH = '\x1c'
+/** PowerShell takes a signal on another thread. If its program ends meanwhile, it runs the next statement, or crashes. */
+const POWERSHELL_HEAD_START_MS = 500
 
 /** A command of the agent's at the user's prompt. Create it as the command starts, before any of its output. */
 export class ForegroundCommand implements Execution {
@@ -94,10 +96,8 @@ export class ForegroundCommand implements Execution {
     const pressCtrlC = async () => {
       const front = await foregroundOf(this.#shell.pid)
       if (this.end) return
-      // A program that ends cleanly on Ctrl-C would let the rest of a list run. Told as well, the shell drops the rest,
-      // and so does the subshell of an isolated command.
-      sendSignal(this.#shell.pid, 'SIGINT')
-      if (front) sendSignal(front.group, 'SIGURG')
+      // Windows has no group in front, and there any signal would kill the shell.
+      if (front) await this.#dropRestOfList(front.group)
       this.sendKeys(CTRL_C)
     }
     // A guest's processes are out of reach, and a signal here would end the connection instead.
@@ -106,5 +106,15 @@ export class ForegroundCommand implements Execution {
       : [pressCtrlC, kill('SIGTERM'), kill('SIGKILL')]
     this.#interrupting ??= escalate(this, steps).finally(() => (this.#interrupting = undefined))
     return this.#interrupting
+  }
+
+  /**
+   * A program that ends cleanly on Ctrl-C would let the rest of a list run. Told first, the shell drops the rest, and so
+   * does the subshell of an isolated command.
+   */
+  async #dropRestOfList(frontGroup: number): Promise<void> {
+    sendSignal(this.#shell.pid, 'SIGINT')
+    sendSignal(frontGroup, 'SIGURG')
+    if (this.#terminal.dialect === 'powershell') await untilEnd(this, { timeoutMs: POWERSHELL_HEAD_START_MS })
   }
 }

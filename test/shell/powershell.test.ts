@@ -84,7 +84,7 @@ describe.skipIf(lacks('pwsh'))('PowerShell', () => {
   })
 
   test("pursues a goal in the user's session, which survives it", async () => {
-    const { run, type, typed, pursue, model, home, screen, waitForActivity, assistant, terminal } =
+    const { run, type, typed, pursue, model, home, screen, waitForActivity, assistant, terminal, pane } =
       await openPowerShell(PLAIN, { 'sub/a': '' })
     await run(`$mine = 'shared'; $env:EDITOR = 'mine'`)
     type('echo hld\x1b[D\x1b[D')
@@ -114,7 +114,7 @@ describe.skipIf(lacks('pwsh'))('PowerShell', () => {
     model.script(command('ls'), finish())
     const end = pursue('Look', 'first')
     expect((await waitForActivity('approving')).proposal.reason).toMatch(/PowerShell/)
-    await expect.poll(typed).toBe('ls')
+    await expect.poll(() => [pane.info.staging, typed()]).toEqual(['proposed', 'ls'])
     type('\r')
     await end
     expect(model.toolResults().at(-1)).toContain('\na\n')
