@@ -1,15 +1,18 @@
 import { FitAddon } from '@xterm/addon-fit'
 import { Terminal } from '@xterm/xterm'
 import { limitCounts } from '../../preload/contract/counts'
+import { endMarkersAtReset } from '../../preload/contract/markers'
 import { SCREEN_OPTIONS, type Ghost, type StreamBatch, type StreamItem } from '../../preload/contract/stream'
 import { UnicodeWidths } from '../../preload/contract/unicode'
 import { isViewOnly } from '../state/access'
 import { onStream, request, send } from '../state/connection'
 import { IS_DESKTOP } from '../state/own-window'
+import { isPhone } from '../state/screen'
 import { Alerts } from './alerts'
 import { followAppearance } from './appearance'
 import { Blocks } from './blocks'
 import { connectClipboard } from './clipboard'
+import { sendComposedTextFirst } from './composed-text'
 import { Finder } from './finder'
 import { paintBetweenUpdates } from './frames'
 import { joinEmoji, fillCells } from './glyphs'
@@ -74,6 +77,7 @@ export class TerminalView implements PaneView {
     )
     new UnicodeWidths(terminal)
     limitCounts(terminal)
+    endMarkersAtReset(terminal)
     terminal.loadAddon(this.#fit)
     terminal.open(parent)
     this.#images = new Images(terminal)
@@ -87,13 +91,16 @@ export class TerminalView implements PaneView {
     paintBetweenUpdates(terminal)
     offerLinks(this)
     connectClipboard(this, signal)
+    sendComposedTextFirst(terminal, signal)
     forwardInput(terminal, paneId, () => this.#ghost !== null)
     signal.addEventListener('abort', onStream(paneId, this.#receive))
     terminal.onRender(() => this.#showOverlay())
     terminal.onSelectionChange(() => this.#repaint())
     terminal.onKey(() => this.blocks.chosen && this.choose(undefined))
     terminal.onBell(() => this.#alerts.ring())
-    terminal.textarea?.addEventListener('focus', () => this.refit(), { signal })
+    // The focus also comes unasked, as when a page loads, and that must not take the pane from another view.
+    const onFocus = () => (!isPhone() && navigator.userActivation.isActive ? this.claim() : this.refit())
+    terminal.textarea?.addEventListener('focus', onFocus, { signal })
     // A finger on the terminal may only be scrolling it.
     parent.addEventListener('pointerdown', ({ pointerType }) => pointerType === 'mouse' && this.claim(), { signal })
     for (const type of ['compositionstart', 'compositionend']) {

@@ -11,7 +11,10 @@ test('an input method, Shift+Enter, the mouse and pastes reach the program as it
   const { page, enter, sees, shortcut, setClipboard, button, pane, electron, home } = await launch({ rc: SHOW_BYTES })
   const session = await page.context().newCDPSession(page)
   await page.keyboard.type('echo ')
+  let typed = ''
   for (const [start, syllable] of ['ㅇ안', 'ㄴ녕', 'ㅎ하', 'ㅅ세', 'ㅇ요']) {
+    await sees(new RegExp(`^\\$ echo ?${typed}$`))
+    typed += syllable
     await session.send('Input.imeSetComposition', { text: start, selectionStart: 1, selectionEnd: 1 })
     await session.send('Input.dispatchKeyEvent', {
       type: 'rawKeyDown',
@@ -58,6 +61,36 @@ test('an input method, Shift+Enter, the mouse and pastes reach the program as it
   for (const type of ['dragEnter', 'dragOver', 'drop'])
     await session.send('Input.dispatchDragEvent', { type, x: x + 50, y: y + 200, data })
   await expect.poll(() => pane.locator('.xterm-rows').textContent()).toMatch(/\$ \/\S+\.bashrc '\/\S+it'\\''s here'/)
+})
+
+test('composed text goes once, and before the next key, on a page too busy for its timers', async ({ launch }) => {
+  const { page, pane, enter, sees } = await launch()
+  await page.keyboard.type('echo ')
+  // One task holds every event, so no timer runs between them.
+  const typeAtOnce = (text) =>
+    pane.locator('textarea').evaluate((textarea, text) => {
+      const press = (key, keyCode) =>
+        textarea.dispatchEvent(new KeyboardEvent('keydown', { key, keyCode, bubbles: true, cancelable: true }))
+      for (const data of text) {
+        if (data === ',') {
+          press(',', 188)
+          continue
+        }
+        press('Process', 229)
+        textarea.dispatchEvent(new CompositionEvent('compositionstart'))
+        textarea.dispatchEvent(new CompositionEvent('compositionupdate', { data }))
+        textarea.value += data
+        textarea.dispatchEvent(new CompositionEvent('compositionend', { data }))
+      }
+    }, text)
+
+  await typeAtOnce('네,')
+  await sees(/^\$ echo 네,$/)
+  await typeAtOnce('안녕,하,')
+  await sees(/^\$ echo 네,안녕,하,$/)
+  await typeAtOnce('세요')
+  await enter(',')
+  await sees(/^\$ echo 네,안녕,하,세요,\n네,안녕,하,세요,\n\$$/)
 })
 
 test('a program can copy but not read, ring and draw, and a reload repeats none of it', async ({ launch }) => {

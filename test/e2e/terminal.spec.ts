@@ -189,3 +189,20 @@ test('a missing shell and a folder that is gone each say what to do', async ({ l
   await expect(pane.getByRole('alert')).toContainText('~/gone is gone or cannot be entered, so this tab opened in ~.')
   await expect(tabs).toHaveText(['gone', '~'])
 })
+
+test('a reset takes the old statuses with the old rows', async ({ launch }) => {
+  const { run, enter, sees, statuses } = await launch()
+  await run('false')
+  await expect(statuses).toHaveText([/^exit 1/])
+  await enter(String.raw`printf '\ec'`)
+  await sees(/^\$$/)
+  await run('(exit 2)')
+  await expect(statuses).toHaveText([/^exit 2/])
+})
+
+test('inverse text has the colour of the background in a light theme', async ({ launch }) => {
+  const { run, pane } = await launch({ files: { '../pilotfish/settings.jsonc': '{ "theme.mode": "light" }' } })
+  await run(String.raw`printf '\e[7m%s\e[m\n' $((6 * 7))`)
+  const background = await pane.evaluate((element) => getComputedStyle(element).backgroundColor)
+  await expect(pane.locator('.xterm-rows span', { hasText: /^42$/ })).toHaveCSS('color', background)
+})
