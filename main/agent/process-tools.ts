@@ -91,6 +91,7 @@ export function processTools(bench: Workbench, executions: Executions): Tool[] {
           { quietMs: QUIET_AFTER_KEYS_MS, maxMs: MAX_WATCH_MS },
           signal,
         )
+        if (result.step.kind === 'ran') return { ...result, step: { ...result.step, keys } }
         return result.step.kind === 'running' ? { ...result, step: { kind: 'sent-keys', keys } } : result
       },
     }),

@@ -57,6 +57,8 @@ function describeStep(step: Step, told: string): string {
       return `Declined: ${step.subject}\n`
     case 'failed':
       return `Not done: ${step.subject}\n${step.reason}\n`
+    case 'cut-off':
+      return `Perhaps done: ${step.subject}\n`
     case 'rejected':
       return `${step.reason}\n`
     case 'finished':

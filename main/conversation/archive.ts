@@ -1,6 +1,8 @@
-import type { ConversationSummary, Message } from '../../preload/contract/conversation'
+import { z } from 'zod'
+import type { ConversationSummary, Message, ToolCall } from '../../preload/contract/conversation'
 import { Failure } from '../base/failure'
 import { parseJson } from '../base/json'
+import { revealInvisible } from '../base/text'
 import { branchEndingAt } from '../storage/branches'
 import type { ConversationStore, StoredConversation } from '../storage/conversation-store'
 import { missingMessage, type Conversation } from './conversation'
@@ -13,6 +15,8 @@ const SAVE_DRAFT_MS = 500
 const NOT_TEXT = new Set(['id', 'parentId', 'callId', 'stepId', 'earlierBranch', 'role', 'replay', 'extras'])
 
 const CUT_BY_QUIT = 'Pilotfish closed before this call had a result. It may or may not have taken effect.'
+
+const targetSchema = z.object({ cmd: z.string().optional(), path: z.string().optional() })
 
 /** Keeps conversations in the store as they grow, with the same secrets hidden as from a model. */
 export class Archive {
@@ -49,7 +53,7 @@ export class Archive {
     const { summary, isRenamed, messages, draft } = this.#store.load(id)
     conversation.replace(id, messages, { text: summary.title, isChosen: isRenamed })
     for (const call of conversation.openCalls) {
-      const step = { kind: 'failed', subject: call.name, reason: CUT_BY_QUIT } as const
+      const step = { kind: 'cut-off', subject: subjectOf(call) } as const
       conversation.append({ role: 'tool', callId: call.id, text: CUT_BY_QUIT, step })
     }
     if (!draft) return
@@ -127,4 +131,10 @@ function hideInJson(json: string, hide: Hide): string {
   if (parsed === undefined) return hide(json)
   const hidden = JSON.stringify(parsed, (_, value: unknown) => (typeof value === 'string' ? hide(value) : value))
   return hidden === JSON.stringify(parsed) ? json : hidden
+}
+
+/** What the user would have to check. */
+function subjectOf({ name, arguments: json }: ToolCall): string {
+  const { cmd, path } = targetSchema.safeParse(parseJson(json)).data ?? {}
+  return revealInvisible(cmd ?? (path ? `${name} ${path}` : name))
 }

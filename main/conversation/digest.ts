@@ -40,6 +40,8 @@ export function describeStep(step: Step): string {
       return `Declined by the user${step.reason ? ` (${step.reason})` : ''}: ${step.subject}`
     case 'failed':
       return `Not done (${step.reason}): ${step.subject}`
+    case 'cut-off':
+      return `Cut off, and perhaps done: ${step.subject}`
     case 'asked':
       return `The user answered "${step.answer}" to: ${step.question}`
     case 'finished':

@@ -19,6 +19,8 @@ export type Step =
       durationMs: number
       isReadOnly?: boolean
       isBackground?: boolean
+      /** What the agent typed into it just before it ended. */
+      keys?: string
     }
   | { kind: 'running'; command: string; isBackground: boolean }
   | { kind: 'interrupted'; command: string }
@@ -28,6 +30,8 @@ export type Step =
   | { kind: 'declined'; subject: string; reason?: string }
   /** A sound call that could not be carried out. */
   | { kind: 'failed'; subject: string; reason: string }
+  /** Pilotfish closed during the call. */
+  | { kind: 'cut-off'; subject: string }
   /** A call that made no sense. */
   | { kind: 'rejected'; reason: string }
   | { kind: 'skipped' }

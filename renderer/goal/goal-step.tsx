@@ -14,6 +14,7 @@ export function GoalStep({ step, actions }: { step: Step; actions?: ReactNode })
           status={failure ? 'failed' : 'done'}
           actions={actions}
           aside={failure + formatDuration(step.durationMs)}
+          remark={step.keys && `Ended after the agent typed ${step.keys}`}
         >
           <code>{step.command}</code>
         </StepRow>
@@ -57,6 +58,17 @@ export function GoalStep({ step, actions }: { step: Step; actions?: ReactNode })
           actions={actions}
           aside={step.kind === 'failed' ? 'not done' : 'declined'}
           remark={step.reason}
+        >
+          <code>{step.subject}</code>
+        </StepRow>
+      )
+    case 'cut-off':
+      return (
+        <StepRow
+          status="fault"
+          actions={actions}
+          aside="perhaps done"
+          remark="Pilotfish closed before this had a result."
         >
           <code>{step.subject}</code>
         </StepRow>

@@ -38,6 +38,7 @@ test('after a Pilotfish is killed in mid-goal, its shell is gone, its conversati
   onTestFinished(() => keeper.close().then(() => workspace.close()))
   await atPrompt()
   workspace.openConversation(pane.id, workspace.services.archive.search('')[0].id)
+  expect(pane.assistant.conversation.messages.at(-1).step).toEqual({ kind: 'cut-off', subject: COUNTED })
   await ask('What happened?')
   expect(model.toolResults()).toEqual([expect.stringContaining('first'), expect.stringContaining('may or may not')])
   expect([home.read('runs'), workspace.services.problems()]).toEqual([runs, []])

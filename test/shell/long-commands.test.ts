@@ -40,7 +40,7 @@ for (const shell of ['bash', 'zsh', 'fish', 'fish 4']) {
       await decide({ kind: 'run' })
       expect(await decide({ kind: 'run' })).toMatchObject({ kind: 'keys', keys: 'y‹enter›' })
       await end
-      expect(steps().at(-2)).toMatchObject({ kind: 'ran', exitCode: 3 })
+      expect(steps().at(-2)).toMatchObject({ kind: 'ran', exitCode: 3, keys: 'y‹enter›' })
     })
 
     test('a password is typed by the user, reaches only the program, and the goal resumes by itself', async () => {
