@@ -21,7 +21,8 @@ export class ForegroundWatch {
   readonly #mirror: Mirror
   readonly #starts?: StartInference
   readonly #firstPrompt: NodeJS.Timeout
-  readonly #jobPoll: NodeJS.Timeout
+  readonly #stopListening: () => void
+  #jobPoll?: NodeJS.Timeout
   #look?: NodeJS.Timeout
 
   constructor(process: ShellProcess, tracker: ShellTracker, mirror: Mirror, starts?: StartInference) {
@@ -34,7 +35,7 @@ export class ForegroundWatch {
       tracker.enter({ kind: 'unintegrated', reason: 'The shell has not shown a prompt with its hooks yet.' })
       this.lookSoon()
     }, FIRST_PROMPT_TIMEOUT_MS)
-    this.#jobPoll = setInterval(() => tracker.jobs > 0 && this.lookSoon(), JOB_POLL_MS)
+    this.#stopListening = tracker.onChange(() => this.#pollWhileThereAreJobs())
     this.lookSoon()
   }
 
@@ -47,8 +48,18 @@ export class ForegroundWatch {
 
   dispose(): void {
     clearTimeout(this.#firstPrompt)
+    this.#stopListening()
     clearInterval(this.#jobPoll)
     clearTimeout(this.#look)
+  }
+
+  #pollWhileThereAreJobs(): void {
+    if (this.#tracker.jobs > 0) {
+      this.#jobPoll ??= setInterval(() => this.lookSoon(), JOB_POLL_MS)
+    } else {
+      clearInterval(this.#jobPoll)
+      this.#jobPoll = undefined
+    }
   }
 
   async #lookNow(): Promise<void> {

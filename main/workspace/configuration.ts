@@ -13,7 +13,7 @@ const NO_MODEL =
   'No model is set up. Connect one in Settings, run "pilotfish model", or set OPENAI_BASE_URL, PILOTFISH_MODEL and OPENAI_API_KEY.'
 
 /** A watcher would have to follow editors that rename over the file, links that move, and folders yet to be made. */
-const POLL_MS = 300
+const POLL_MS = 500
 
 /** Settings, keys and environment, combined. The files are read at each use, so an edit needs no restart. */
 export class ConfigurationStore {

@@ -6,6 +6,8 @@ import { percentile } from './timing'
 const KEYS = 60
 const IDLE_TABS = 50
 const IDLE_SECONDS = 30
+/** V8 collects what opening the tabs left behind some 30 seconds after it falls idle. */
+const SETTLE_SECONDS = 60
 
 /** From a key's own time stamp to the end of the first frame in which the last row with text matches. */
 async function msUntilPainted(page, key, pattern) {
@@ -114,7 +116,7 @@ export function measureIdleTabs() {
       await atPrompt()
       await run('seq 20')
     }
-    await sleep(20_000)
+    await sleep(SETTLE_SECONDS * 1000)
     const before = await usageOf(electron)
     await sleep(IDLE_SECONDS * 1000)
     const after = await usageOf(electron)
