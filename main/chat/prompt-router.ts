@@ -1,19 +1,17 @@
 import type { Destination } from '../../preload/contract/stream'
 import { waitUntil } from '../base/wait'
 import type { Gate } from '../terminal/input-queue'
-import { CTRL_C, isEnter } from '../terminal/keys'
+import { CTRL_C, ENTER_TAKES_MS, isEnter } from '../terminal/keys'
 import { atEnd, exchangeLine, readLine, withPaintHeld, type Write } from '../terminal/line-editor'
 import { childrenOf } from '../terminal/processes'
 import type { Terminal } from '../terminal/terminal'
 import { readDrawnLine, type DrawnLine } from '../terminal/typed-line'
-import { echoLines } from './colours'
 import type { Destinations } from './destinations'
+import { echoLines } from './echo-lines'
 import { KeysSinceEnter } from './keys-since-enter'
 import { Recall } from './recall'
 import { looksRouted } from './route'
 
-/** An Enter that has started nothing by then only picked from a menu, or added a line. */
-const ENTER_TAKES_MS = 1000
 /** How long a shell has to answer while a picker such as fzf may be reading its keys. */
 const PICKER_TIMEOUT_MS = 400
 

@@ -19,7 +19,8 @@ export class Recall {
   }
 
   remember(line: string): void {
-    if (this.#lines.at(-1) !== line || this.#sinceLastCommand === 0) this.#sinceLastCommand++
+    const recent = this.#lines.slice(Math.max(0, this.#lines.length - this.#sinceLastCommand))
+    if (!recent.includes(line)) this.#sinceLastCommand++
     this.#lines = [...this.#lines.filter((other) => other !== line), line].slice(-MAX_LINES)
     this.#browsing = undefined
   }

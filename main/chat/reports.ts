@@ -75,7 +75,7 @@ export function statusReport({ configuration, pane, today, budget, goal = '' }: 
     Suggestions: describeSuggestions(settings),
     Goal: `${isGoal(pane.activity) ? `"${summarise(goal, 200)}", ${progress}` : 'none'}. Level: ${LEVEL_NAMES[pane.level]}`,
     Privacy: pane.isPrivate
-      ? 'this tab is private'
+      ? 'this pane is private'
       : `secrets are ${settings['privacy.redact'] ? 'hidden' : 'sent as they are'}`,
     Conversation: describeSpending(pane.spending),
     Today: describeSpending(today),

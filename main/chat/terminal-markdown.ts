@@ -1,3 +1,4 @@
+import { isForThePrompt } from '../../preload/contract/code-languages'
 import { stripControls } from '../base/text'
 import type { PrintedLine } from '../terminal/above-prompt'
 import { SGR } from './colours'
@@ -8,8 +9,6 @@ const FENCE = /^(\s*)(`{3,}|~{3,})\s*([^\s`]*)[^`]*$/
 /** A line that has only these so far may still turn out to be a fence, a heading or an item of a list. */
 const UNDECIDED = /^[\s`~#*+\-\d.)]{0,40}$|^\s*(```|~~~)/
 const LEAD = /^(?<indent> *)(?:(?<heading>#{1,6} +)|(?<bullet>[-*+] +)|(?<number>\d+[.)] +))?/
-/** Code that the user would hardly want on the command line. */
-const NOT_FOR_THE_PROMPT = /^(text|diff|json|ya?ml|toml|ini|output|log)$/
 
 /** Longer rows are hard to read, and would break in mid-word when the panel opens. */
 const MAX_PROSE_WIDTH = 100
@@ -87,7 +86,7 @@ export class TerminalMarkdown {
     this.#block = undefined
     return lastLine === undefined
       ? []
-      : [{ text: lastLine, code: isWhole && !NOT_FOR_THE_PROMPT.test(language) ? code : undefined }]
+      : [{ text: lastLine, code: isWhole && isForThePrompt(language) ? code : undefined }]
   }
 
   #drawProse(isWhole: boolean): string[] {
@@ -98,7 +97,7 @@ export class TerminalMarkdown {
     this.#held = this.#held.slice(ready.length)
     const pieces = ready.replaceAll('\t', '    ').split(/(`|\*\*)/)
     for (const [index, piece] of pieces.entries()) {
-      const opensBold = /^([\p{L}\p{N}"(]|$)/u.test(pieces[index + 1] ?? '')
+      const opensBold = /^([^\s/*]|$)/.test(pieces[index + 1] ?? '')
       if (piece === '`') paragraph.isCode = !paragraph.isCode
       else if (piece === '**' && !paragraph.isCode && (paragraph.isBold || opensBold))
         paragraph.isBold = !paragraph.isBold

@@ -70,7 +70,7 @@ function enqueue(
   return queues.importing
 }
 
-/** A missing file is marked too: what a shell writes there later includes the commands of private tabs. */
+/** A missing file is marked too: what a shell writes there later includes the commands of private panes. */
 async function mark(store: HistoryStore, files: HistoryFile[], snapshots: Queues['snapshots']): Promise<void> {
   const known = store.sources()
   const fresh = files.filter(({ name }) => known?.every((source) => source.name !== name))

@@ -19,7 +19,7 @@ export interface Scene {
 
 /** What the model is told of the terminal, newest first within `maxBytes`. Only the last command has its output. */
 export function describeScene({ commands, cwd, branch }: Scene, maxBytes: number, hide: Hide): string {
-  const shared = commands.slice(-MAX_COMMANDS).filter(({ by, isPrivate }) => by === 'user' && !isPrivate)
+  const shared = commands.filter(({ by, isPrivate }) => by === 'user' && !isPrivate).slice(-MAX_COMMANDS)
   const lines = shared.map(
     ({ text, end }) =>
       `$ ${summarise(hide(text), COMMAND_CHARS)}${end.exitCode ? `  (exit code ${end.exitCode})` : ''}`,

@@ -140,7 +140,7 @@ export class Assistant {
     else if (this.conversation.messages.length > 0) this.conversation.append({ role: 'reminder', text })
   }
 
-  /** Runs a request outside the conversation, which ends with the pane. Throws a Failure in a private tab, or with no model. */
+  /** Runs a request outside the conversation, which ends with the pane. Throws a Failure in a private pane, or with no model. */
   async draft(unwanted: AbortSignal, write: (drafting: Drafting) => Promise<string>): Promise<string> {
     const channel = await this.briefing.openChannel('question')
     const ended = new AbortController()

@@ -18,7 +18,7 @@ const MAX_ATTACHMENTS = 12
 const MAX_SELECTION_CHARS = 200_000
 
 const PRIVATE =
-  'This tab is private, so nothing is sent from it. Switch that off in the status bar, or use another tab.'
+  'This pane is private, so nothing is sent from it. Switch that off in the status bar, or use another pane.'
 
 /** What a model is told from one pane: the user's words, what they attached, and what has happened in the terminal. */
 export class Briefing {
@@ -73,7 +73,7 @@ export class Briefing {
     return prompts.render(isForGoal(intent) ? 'goal' : 'chat', this.facts)
   }
 
-  /** Every request from the pane begins here, so none can while it is private. */
+  /** Every question and goal begins here, so none can while it is private. */
   async openChannel(intent: Intent): Promise<Channel> {
     this.#requirePublic()
     return this.#services.openChannel(isForGoal(intent) ? 'goals' : 'chat', this.#conversation.id)

@@ -5,13 +5,12 @@ import { explain, Failure } from '../base/failure'
 import { placeholdersIn } from '../redaction/redaction'
 import { revealInvisible, summarise } from '../base/text'
 import { noticeLines, printAnswer, printMarkdown, type Paper } from '../chat/answer-printer'
-import { codeBlocks, commandIn } from '../chat/code-blocks'
-import { echoLines } from '../chat/colours'
+import { commandIn, lastCodeForThePrompt } from '../chat/code-blocks'
+import { echoLines } from '../chat/echo-lines'
 import { Destinations } from '../chat/destinations'
 import { PromptRouter } from '../chat/prompt-router'
 import { helpReport, historyReport, reportNamed, statusReport, type ReportName } from '../chat/reports'
 import { withoutPrefix } from '../chat/route'
-import type { LoggedCommand } from '../terminal/command-log'
 import { editUnseen, fillEmptyLine } from '../terminal/line-editor'
 import type { Terminal } from '../terminal/terminal'
 import type { Assistant, Outcome, Submission } from './assistant'
@@ -67,12 +66,12 @@ export class FrontDesk {
 
   /** With no id, the one that is running, or else the last. */
   attachCommand(id?: number): void {
-    this.#assistant.briefing.attachCommand(this.#findCommand(id))
+    this.#assistant.briefing.attachCommand(this.#terminal.log.find(id))
   }
 
   /** Takes up what a failed command offers. With no id, that is the user's last command. */
   async takeOffer(offer: 'explain' | 'fix' | 'ask', id?: number): Promise<void> {
-    const command = this.#findCommand(id ?? this.#terminal.log.finished.findLast(({ by }) => by === 'user')?.id)
+    const command = this.#terminal.log.find(id ?? this.#terminal.log.finished.findLast(({ by }) => by === 'user')?.id)
     if (!hasFailed(command) || (offer === 'ask' && command.end?.exitCode !== COMMAND_NOT_FOUND)) {
       throw new Failure(command.isPrivate ? 'That command is private.' : 'The last command did not fail.')
     }
@@ -91,8 +90,8 @@ export class FrontDesk {
 
   insertLastCode(): void {
     const answer = this.#assistant.conversation.messages.findLast(({ role }) => role === 'assistant')
-    const code = codeBlocks(answer?.text ?? '').at(-1)
-    if (code === undefined) throw new Failure('The last answer has no code block.')
+    const code = lastCodeForThePrompt(answer?.text ?? '')
+    if (code === undefined) throw new Failure('The last answer has no code block for the command line.')
     this.#terminal.insert(code)
   }
 
@@ -166,17 +165,6 @@ export class FrontDesk {
       budget: channel?.budget,
       goal: conversation.messages.findLast((message) => message.role === 'user' && message.intent === 'goal')?.text,
     })
-  }
-
-  #findCommand(id?: number): LoggedCommand {
-    const { log } = this.#terminal
-    const { running } = log
-    if (running && (id ?? running.id) === running.id) return { ...running, output: log.readOutput() }
-    const found = id === undefined ? log.finished.at(-1) : log.finished.findLast((command) => command.id === id)
-    if (found) return found
-    throw new Failure(
-      id === undefined ? 'No command has run here yet.' : 'That command is too old. Select its text instead.',
-    )
   }
 
   /** What was asked at the prompt is refused at the prompt, where Up brings it back. */

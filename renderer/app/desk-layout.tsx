@@ -7,6 +7,8 @@ import { Terminals } from './terminals'
 import { TitleBar } from './title-bar'
 
 const PANEL_IDS = ['terminals', 'chat']
+/** In a small window, still enough for an approval's buttons. */
+const FIRST_WIDTH = window.innerWidth < 1000 ? 320 : '32%'
 
 /** The terminals, with the panel beside them. */
 export function DeskLayout({ pane }: { pane?: PaneInfo }) {
@@ -26,7 +28,13 @@ export function DeskLayout({ pane }: { pane?: PaneInfo }) {
         {isPanelOpen && pane && (
           <>
             <Separator className="divider" aria-label="Width of the panel" onPointerUp={focusTerminal} />
-            <Panel id="chat" defaultSize="32%" minSize={220} maxSize="48%" groupResizeBehavior="preserve-pixel-size">
+            <Panel
+              id="chat"
+              defaultSize={FIRST_WIDTH}
+              minSize={220}
+              maxSize="48%"
+              groupResizeBehavior="preserve-pixel-size"
+            >
               <ChatPanel pane={pane} />
             </Panel>
           </>

@@ -14,6 +14,7 @@ import {
   EMPTY_COMPOSITION,
   focusComposer,
   focusTerminal,
+  giveBack,
   showFailure,
   showPanel,
   useView,
@@ -58,7 +59,7 @@ export function Composer({ pane }: { pane: PaneInfo }) {
         : request(purpose === 'goal' ? 'goal.start' : 'chat.ask', { paneId, text })
     compose(paneId, EMPTY_COMPOSITION)
     sent.catch((error: unknown) => {
-      compose(paneId, composition)
+      giveBack(paneId, composition)
       showFailure(error)
     })
   }
@@ -130,7 +131,7 @@ function purposeOf(activity: Activity): keyof typeof PROMPTS | undefined {
 }
 
 function describeSight({ state, commandCount, isPrivate }: PaneInfo): string {
-  if (isPrivate) return 'Private tab: nothing is sent'
+  if (isPrivate) return 'Private pane: nothing is sent'
   if (state.kind === 'unintegrated') return 'Plain terminal: sees the screen only'
   return commandCount === 0 ? 'No commands yet' : `Sees ${commandCount === 1 ? '1 command' : 'recent commands'}`
 }

@@ -6,7 +6,7 @@ import { openSettingsAt } from '../settings/settings-search'
 import { useRequest } from '../state/use-request'
 import { useWorkspace } from '../state/workspace-store'
 
-/** What leaves the machine from this tab, and what it costs. */
+/** What leaves the machine from this pane, and what it costs. */
 export function ContextView({ pane }: { pane: PaneInfo }) {
   const configuration = useWorkspace((state) => state.configuration)
   const today = useWorkspace((state) => state.today)

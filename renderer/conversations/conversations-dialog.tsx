@@ -7,6 +7,7 @@ import { useRequest } from '../state/use-request'
 import { closeDialog, focusComposer, messageOf } from '../state/view-store'
 import { Dialog } from '../ui/dialog'
 import { download } from '../ui/download'
+import { Problem } from '../ui/feedback'
 import { Field } from '../ui/field'
 import { IconButton } from '../ui/icon-button'
 import { formatMoment } from '../ui/when'
@@ -22,8 +23,10 @@ export function ConversationsDialog({ paneId }: { paneId: string }) {
       () => setFailure(undefined),
       (thrown: unknown) => setFailure(messageOf(thrown)),
     )
-  const open = (id: string) =>
-    void attempt(request('conversation.open', { paneId, id }).then(closeDialog).then(focusComposer))
+  const open = (id: string) => request('conversation.open', { paneId, id }).then(closeDialog).then(focusComposer)
+  // A quick typist's Enter is for what they typed, and not for the list that is still showing.
+  const openFirst = () =>
+    void attempt(request('conversation.search', { query }).then(([first]) => first && open(first.id)))
   const edit = (work: Promise<unknown>) => void attempt(work).then(() => setEdits((count) => count + 1))
 
   return (
@@ -34,13 +37,9 @@ export function ConversationsDialog({ paneId }: { paneId: string }) {
         placeholder="Words from a question, an answer or a command"
         value={query}
         onChange={setQuery}
-        onKeyDown={({ key }) => key === 'Enter' && found?.[0] && open(found[0].id)}
+        onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && openFirst()}
       />
-      {(failure ?? error) && (
-        <p className="error" role="alert">
-          {failure ?? error}
-        </p>
-      )}
+      <Problem error={failure ?? error} />
       {found?.length === 0 && (
         <p className="muted">
           {query
@@ -53,7 +52,7 @@ export function ConversationsDialog({ paneId }: { paneId: string }) {
           <Row
             key={summary.id}
             summary={summary}
-            onOpen={() => open(summary.id)}
+            onOpen={() => void attempt(open(summary.id))}
             onRename={(title) => edit(request('conversation.rename', { id: summary.id, title }))}
             onDelete={() => edit(request('conversation.delete', { id: summary.id }))}
             onExport={(format) =>
@@ -89,7 +88,7 @@ function Row({ summary: { title, folder, updatedAt, excerpt }, onOpen, onRename,
   }
   return (
     <li>
-      <button className="conversation-title" title="Go on with it in this tab" onClick={onOpen}>
+      <button className="conversation-title" title="Go on with it in this pane" onClick={onOpen}>
         <strong className="clip">{title}</strong>
         {excerpt && <span className="clip">{excerpt}</span>}
         <small className="muted clip">

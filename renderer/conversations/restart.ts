@@ -1,13 +1,5 @@
 import { request } from '../state/connection'
-import {
-  closeDialog,
-  compose,
-  focusComposer,
-  showFailure,
-  showPanel,
-  useView,
-  type Composition,
-} from '../state/view-store'
+import { closeDialog, focusComposer, giveBack, showFailure, showPanel, type Composition } from '../state/view-store'
 import { useWorkspace } from '../state/workspace-store'
 import { askToNotify } from '../ui/notification'
 
@@ -34,8 +26,7 @@ export async function rewindAndSend(paneId: string, messageId: string | undefine
   showPanel('chat')
   if (mode === 'goal') askToNotify()
   await request(mode === 'goal' ? 'goal.start' : 'chat.ask', { paneId, text }).catch((error: unknown) => {
-    const halfWritten = useView.getState().compositions[paneId]?.text
-    compose(paneId, { mode, text: halfWritten ? `${text}\n\n${halfWritten}` : text })
+    giveBack(paneId, prompt)
     focusComposer()
     showFailure(error)
   })

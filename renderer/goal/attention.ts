@@ -1,13 +1,11 @@
 import { isGoal, needsUser, type Activity } from '../../preload/contract/conversation'
 import { paneIdsIn } from '../../preload/contract/layout'
 import { runningIn, type PaneInfo } from '../../preload/contract/pane'
-import { showPane } from '../splits/pane-actions'
-import { send } from '../state/connection'
-import { IS_DESKTOP } from '../state/own-window'
+import { notifyAbout } from '../splits/notify-about'
 import { isPhone } from '../state/screen'
 import { activeTab, focusComposer, focusTerminal, showPanel } from '../state/view-store'
 import { useWorkspace } from '../state/workspace-store'
-import { showNotification } from '../ui/notification'
+import { askToNotify } from '../ui/notification'
 
 /** The keyboard is not taken from someone who is in the middle of a word. */
 const TYPING_MS = 1500
@@ -33,10 +31,13 @@ export function followAttention(): void {
       const pane = panes[paneId]
       const earlier = before.panes[paneId]
       const isActive = paneId === front?.paneId
-      // A goal that is started at the prompt is watched in the panel.
-      if (isActive && pane && earlier && isGoal(pane.activity) && !isGoal(earlier.activity)) showPanel('chat')
+      // A goal that is started at the prompt is watched in the panel. On a phone, that would hide the terminal.
+      const hasBegun = pane && earlier && isGoal(pane.activity) && !isGoal(earlier.activity)
+      if (isActive && hasBegun && !isPhone()) showPanel('chat')
+      // The Enter that started it still counts as the user's gesture.
+      if (isActive && hasBegun) askToNotify()
       if (!pane || !needsUser(pane.activity) || keyOf(pane) === keyOf(earlier)) continue
-      if (!isActive || !document.hasFocus()) notify(pane)
+      if (!isActive || !document.hasFocus()) notifyAbout(paneId, `${pane.title} needs you`, describeNeed(pane.activity))
       // On a phone, a card that appeared under a thumb could be approved unread. The bar marks it instead.
       if (isPhone()) continue
       // Leaving the Changes tab would take the field from under a comment that is being written.
@@ -56,12 +57,4 @@ export function describeNeed({ kind }: Activity): string | undefined {
 
 function keyOf(pane?: PaneInfo): string {
   return pane && 'id' in pane.activity ? `${pane.activity.kind} ${pane.activity.id}` : ''
-}
-
-function notify({ id, title, activity }: PaneInfo): void {
-  showNotification(`${title} needs you`, { body: describeNeed(activity), tag: id }, () => {
-    if (IS_DESKTOP) send('window.perform', { action: 'focus' })
-    else window.focus()
-    showPane(id)
-  })
 }

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react'
+import { isForThePrompt } from '../../preload/contract/code-languages'
 import { useIsViewOnly } from '../state/access'
 import { request } from '../state/connection'
 import { activeTab, showFailure, showTerminal } from '../state/view-store'
@@ -23,7 +24,7 @@ export function CodeBlock({ code, language }: { code: string; language: string }
       </pre>
       <div className="buttons">
         <CopyButton className="pill" label="Copy" read={() => code} onFailure={showFailure} />
-        {language !== 'text' && !isViewOnly && (
+        {isForThePrompt(language) && !isViewOnly && (
           <button className="pill accent" title="Put this on the command line, without running it" onClick={insert}>
             Insert
           </button>

@@ -4,7 +4,7 @@ import { send } from '../state/connection'
 export function StopFirst({ paneId }: { paneId: string }) {
   return (
     <div className="needs-you stop-first">
-      <p>The AI is still at work in this tab.</p>
+      <p>The AI is still at work in this pane.</p>
       <button className="button" onClick={() => send('chat.stop', { paneId })}>
         Stop it first
       </button>

@@ -1,10 +1,8 @@
 import { paneIdsIn } from '../../preload/contract/layout'
 import type { Command } from '../../preload/contract/pane'
-import { focusPane, send } from '../state/connection'
-import { selectTab } from '../state/view-store'
+import { notifyAbout } from '../splits/notify-about'
 import { useWorkspace } from '../state/workspace-store'
 import { formatDuration } from '../ui/duration'
-import { showNotification } from '../ui/notification'
 import type { PaneStore } from './pane-store'
 import { currentSettings } from './settings'
 import { forgetSignals, setSignals } from './signals'
@@ -67,12 +65,7 @@ function notify(paneId: string, body: string): void {
   if (!tab) return
   // The pane's title is still the command's own text.
   const name = tab.name ?? panes[paneId]?.folder
-  showNotification(`A command ended in ${name}`, { body, tag: paneId }, () => {
-    if (window.pilotfish) send('window.perform', { action: 'focus' })
-    else window.focus()
-    selectTab(tab.id)
-    focusPane(tab, paneId)
-  })
+  notifyAbout(paneId, `A command ended in ${name}`, body)
 }
 
 function beep(): void {

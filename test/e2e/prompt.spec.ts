@@ -109,11 +109,11 @@ test('!! opens the panel, asks once, and then works without asking', async ({ la
   await expect(panel.getByLabel('Approval level')).toHaveValue('first')
 })
 
-test('a private tab says so and refuses, and the question stays in the box', async ({ launch }) => {
+test('a private pane says so and refuses, and the question stays in the box', async ({ launch }) => {
   const { page, panel, button, write, model } = await launch()
   await button('Private').click()
   await write('Question', 'Secret?')
-  await expect(page.getByRole('alert')).toContainText('This tab is private')
+  await expect(page.getByRole('alert')).toContainText('This pane is private')
   await expect(panel.getByRole('textbox', { name: 'Question' })).toHaveValue('Secret?')
   expect(model.requests).toEqual([])
 })

@@ -86,10 +86,10 @@ test('a private pane sends and stores nothing, and what happened there stays pri
   expect(await answer).toEqual({ kind: 'stopped' })
 
   await run('echo hush')
-  await expect(ask('Hush?')).rejects.toThrow('This tab is private')
-  await expect(pursue('hush')).rejects.toThrow('This tab is private')
+  await expect(ask('Hush?')).rejects.toThrow('This pane is private')
+  await expect(pursue('hush')).rejects.toThrow('This pane is private')
   type('Is it hush?\r')
-  await expect.poll(screen).toContain('This tab is private')
+  await expect.poll(screen).toContain('This pane is private')
   expect([model.requests.length, await workspace.services.history.search('')]).toEqual([1, []])
 
   pane.setPrivate(false)

@@ -162,6 +162,12 @@ describe('a model’s suggestion', () => {
     expect(scene).toMatch(/echo 49 语+ {2}\(exit code 1\)\nOutput of the last one[^]*Current folder: \/nowhere/)
   })
 
+  test("is still told the user's commands after many of the agent's", () => {
+    const command = (text, by) => ({ text, by, end: { exitCode: 0 }, output: '' })
+    const commands = [command('make all', 'user'), ...Array.from({ length: 100 }, () => command('ls', 'agent'))]
+    expect(describeScene({ commands, cwd: '/nowhere' }, 2000, (text) => text)).toContain('$ make all')
+  })
+
   test('waits twice as long after each failure, up to five minutes', () => {
     let now = 0
     const backoff = new Backoff(() => now)

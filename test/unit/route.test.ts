@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { codeBlocks, commandIn } from '../../main/chat/code-blocks'
+import { codeBlocks, commandIn, lastCodeForThePrompt } from '../../main/chat/code-blocks'
 import { route } from '../../main/chat/route'
 import { bracketed, splitAtEnter } from '../../main/terminal/keys'
 
@@ -82,4 +82,9 @@ test.for([
 
 test('a code block in a list loses the list’s indent', () => {
   expect(codeBlocks('1. Run\n   ```\n   if x\n     y\n   ```')).toEqual(['if x\n  y'])
+})
+
+test('the block for the command line is the last that is neither data nor output', () => {
+  expect(lastCodeForThePrompt('```sh\nls\n```\n```\npwd\n```\n``` JSON\n{}\n```')).toBe('pwd')
+  expect(lastCodeForThePrompt('```text\nok\n```')).toBeUndefined()
 })

@@ -61,3 +61,7 @@ test('code that was cut off is shown, and not offered', () => {
   expect(draw(['```text\nrm -rf ./build'], 40)).toEqual([{ text: 'rm -rf ./build' }])
   expect(draw(['```sh\nrm -rf ./'], 40).map(({ code }) => code)).toEqual([undefined])
 })
+
+test('bold text may begin with a sign', () => {
+  expect(plain(draw(['Use **--force** on **$HOME** or **.env**'], 80))).toEqual(['Use --force on $HOME or .env'])
+})
