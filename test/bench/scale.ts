@@ -36,7 +36,9 @@ const commands = (app) =>
   inTenths(app, async (tenth) => {
     for (let batch = tenth * 100; batch < (tenth + 1) * 100; batch++) {
       const lines = Array.from({ length: 99 }, (_, n) => `echo ${batch * 100 + n}\r`).join('')
-      await app.page.keyboard.insertText(`${lines}: > ${batch}\r`)
+      await app.page.keyboard.insertText(`${lines}: > ${batch}`)
+      // xterm's hidden field keeps inserted text until this key, and the page slows as that text grows.
+      await app.page.keyboard.press('Enter')
       await until(() => app.home.has(String(batch)))
     }
   })
