@@ -172,6 +172,24 @@ test.skipIf(lacks('git', 'sandbox'))(
   },
 )
 
+test.skipIf(lacks('git', 'sandbox') || process.platform !== 'linux')(
+  "an isolated goal shares the computer's network only with --network",
+  async () => {
+    const { pursue, model } = await setUp('')
+    const networkOf = async (...flags) => {
+      await pursue('readlink /proc/self/ns/net', '--isolated', '--then', 'discard', ...flags)
+      const [network] = model
+        .toolResults()
+        .at(-1)
+        .match(/net:\[\d+]/)
+      return network
+    }
+    const outside = fs.readlinkSync('/proc/self/ns/net')
+    expect(await networkOf()).not.toBe(outside)
+    expect(await networkOf('--network')).toBe(outside)
+  },
+)
+
 test.skipIf(lacks('git', 'sandbox'))('--then keep needs a repository, and no change is no failure', async () => {
   const { cli, sh, pursue, model } = await setUp('')
   const refused = await cli('goal', '--isolated', '--then', 'keep', 'Go')
