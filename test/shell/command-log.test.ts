@@ -41,9 +41,9 @@ for (const shell of SHELLS) {
       await run('')
       type('never')
       await expect.poll(typed).toBe('never')
-      // fish 4 drops a Ctrl-C that comes while it is busy with the keys before it.
-      const cancel = () => (typed() === 'never' ? type('\x03') : screen())
-      await expect.poll(cancel, { interval: 500 }).toMatch(/\$$/)
+      // A Ctrl-C that comes while the shell is busy with the keys before it is dropped by fish 4, and put off by bash.
+      const cancel = () => screen().endsWith('$') || type('\x03')
+      await expect.poll(cancel, { interval: 500 }).toBe(true)
       await atPrompt()
       await run('true')
       expect(terminal.log.finished.map(({ text, end }) => [text, end.exitCode])).toEqual([

@@ -215,6 +215,8 @@ describe.each(SHELLS)('in %s', (shell) => {
       model.script(say(`${question.length}${question}`))
       type(`${question}\r`)
       await answered(`${question.length}${question}`)
+      // A scripted answer can be over before the shell has erased the question.
+      await expect.poll(typed).toBe('')
     }
     const lastRow = () => screen().split('\n').at(-1)
     for (const [key, line] of [

@@ -12,7 +12,10 @@ describe('output', () => {
     const view = attachView(workspace, pane.id)
     view.isStalled = true
     type('seq 2000000; touch done\r')
-    await expect.poll(() => home.has('done')).toBe(true)
+    // A view that is quite silent is given up after some seconds, and then nothing would be held for it.
+    let offset = 0
+    const crawl = () => view.send('terminal.acknowledge', { attachment: 'only', offset: ++offset })
+    await expect.poll(() => home.has('done') || void crawl()).toBe(true)
     view.resume()
     await atPrompt(1)
     await expect.poll(view.contents).toEqual(contentsOf(terminal.screen.mirror))
