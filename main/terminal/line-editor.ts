@@ -55,21 +55,26 @@ export async function fillEmptyLine(
 }
 
 /** Puts text on the command line, in place of a part of itself. Anything else that the user has typed stays. */
-export async function completeLine(terminal: CommandLine, text: string): Promise<void> {
+export function completeLine(terminal: CommandLine, text: string): Promise<void> {
+  return replaceLine(terminal, text, (old) => text.includes(old))
+}
+
+/** Puts text on the command line, if what is there may go. Keys that the user types meanwhile follow it. */
+export async function replaceLine(terminal: CommandLine, text: string, mayGo: (old: string) => boolean): Promise<void> {
   const { shell, tracker } = terminal
   if (!shell || !tracker.isEditing)
     throw new Failure('The shell is not at its prompt. Let the program end, or use Copy.')
   const { integration } = shell.plan
   if (integration.kind === 'prompt') throw new Failure(`${integration.reason} Use Copy instead.`)
-  const complete = async (write: Write) => {
+  const replace = async (write: Write) => {
     const old = await exchangeLine(shell, write, atEnd(stripControls(text)))
-    if (old && text.includes(old.text.trim())) return
+    if (old && mayGo(old.text.trim())) return
     if (old) await exchangeLine(shell, write, old)
     throw new Failure(
       old ? 'The command line holds something else. Clear it first, or use Copy.' : 'The shell did not answer.',
     )
   }
-  await editUnseen(terminal, complete)
+  await editUnseen(terminal, replace)
 }
 
 async function request(shell: ShellProcess, write: Write, letter: string, patience?: Patience) {

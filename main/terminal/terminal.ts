@@ -1,8 +1,7 @@
-import { runningIn, type Command, type Size } from '../../preload/contract/pane'
+import type { Command, Size } from '../../preload/contract/pane'
 import { Emitter, type Event } from '../base/event'
 import { explain, Failure } from '../base/failure'
 import type { Host } from '../base/host'
-import { refuseStandIns } from '../base/stand-ins'
 import { stripControls } from '../base/text'
 import { programName, type Dialect } from '../shell/dialect'
 import { takesBracketedPaste } from '../shell/launch-plan'
@@ -182,20 +181,6 @@ export class Terminal {
   requireShell(): void {
     const { state } = this.tracker
     if (state.kind === 'exited') throw new Failure(`This pane has no shell: ${state.reason} Start a new one first.`)
-  }
-
-  /** Puts text on the command line. It never runs: where a newline would act as Enter, the text is refused. */
-  insert(text: string): void {
-    const { state } = this.tracker
-    if (state.kind === 'exited') throw new Failure('The shell has ended. Start a new one, or use Copy.')
-    if (runningIn(state) || state.kind === 'starting' || this.tracker.isInTmux)
-      throw new Failure('A program is running in this tab, and might act on the text. Use Copy instead.')
-    if (this.tracker.hasTypedText) throw new Failure('The command line is not empty. Clear it first, or use Copy.')
-    refuseStandIns(text)
-    const clean = stripControls(text).trimEnd().replace(/^\$ /, '')
-    if (this.screen.mirror.wantsBracketedPaste) this.input.fromUser(bracketed(clean))
-    else if (!/[\n\t]/.test(clean)) this.input.fromUser(clean)
-    else throw new Failure('This shell would act on each line or tab as it arrives. Use Copy instead.')
   }
 
   readScreen(): string {

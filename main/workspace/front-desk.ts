@@ -11,6 +11,7 @@ import { Destinations } from '../chat/destinations'
 import { PromptRouter } from '../chat/prompt-router'
 import { helpReport, historyReport, reportNamed, statusReport, type ReportName } from '../chat/reports'
 import { withoutPrefix } from '../chat/route'
+import { insertCode } from '../terminal/insert-code'
 import { editUnseen, fillEmptyLine } from '../terminal/line-editor'
 import type { Terminal } from '../terminal/terminal'
 import type { Assistant, Outcome, Submission } from './assistant'
@@ -88,11 +89,11 @@ export class FrontDesk {
     })
   }
 
-  insertLastCode(): void {
+  async insertLastCode(): Promise<void> {
     const answer = this.#assistant.conversation.messages.findLast(({ role }) => role === 'assistant')
     const code = lastCodeForThePrompt(answer?.text ?? '')
     if (code === undefined) throw new Failure('The last answer has no code block for the command line.')
-    this.#terminal.insert(code)
+    await insertCode(this.#terminal, code)
   }
 
   async #receive(destination: Exclude<Destination, 'shell'>, line: string): Promise<void> {

@@ -6,6 +6,7 @@ import { exportConversation } from '../conversation/export'
 import { findLocalServers } from '../llm/catalogue'
 import { readLog } from '../storage/log-file'
 import { enableIntegration } from '../terminal/enable-integration'
+import { insertCode } from '../terminal/insert-code'
 import { completeLine } from '../terminal/line-editor'
 import type { Attachment } from '../terminal/pump'
 import type { Typist } from '../terminal/stage'
@@ -95,7 +96,7 @@ export function createHandlers(workspace: Workspace, view: Requester): Handlers 
       else if (attachment) attachment.takeControl(size)
       else workspace.findPane(paneId)?.terminal.resize(size)
     },
-    'terminal.insert': ({ paneId, text }) => workspace.pane(paneId).terminal.insert(text),
+    'terminal.insert': ({ paneId, text }) => insertCode(workspace.pane(paneId).terminal, text),
     'terminal.acceptGhost': ({ key, ...typing }) => workspace.findPane(typing.paneId)?.acceptGhost(key, typist(typing)),
 
     'chat.ask': ({ paneId, text }) => desk(paneId).ask(text),

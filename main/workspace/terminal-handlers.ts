@@ -7,6 +7,7 @@ import { Failure } from '../base/failure'
 import type { Host } from '../base/host'
 import { expandHome, OMISSION, stripControls, tildeFolder } from '../base/text'
 import { quotePath } from '../shell/quoting'
+import { insertCode } from '../terminal/insert-code'
 import { editUnseen, fillEmptyLine } from '../terminal/line-editor'
 import type { Terminal } from '../terminal/terminal'
 import { openInEditor } from './editor'
@@ -62,7 +63,7 @@ async function rerun(terminal: Terminal, { text, cwd }: Command, { home }: Host)
   const { tracker } = terminal
   if (!tracker.isEditing) throw new Failure('The shell is not at its prompt. Let the program end first.')
   if (terminal.shell?.plan.integration.kind !== 'hooks') {
-    terminal.insert(text)
+    await insertCode(terminal, text)
     throw new Failure('This shell cannot say what is on its line. Check the command, and press Enter to run it.')
   }
   await editUnseen(terminal, async (write) => {

@@ -1,44 +1,97 @@
 import { describe, expect, test } from 'vitest'
-import { lacks } from '../support/machine'
-import { openPane } from '../support/pane'
+import { lacks, SHELLS } from '../support/machine'
+import { dialectOf, openPane } from '../support/pane'
+import { attachView } from '../support/view'
 
-for (const shell of ['bash', 'zsh', 'fish', 'fish 4']) {
+const VI_KEYS = {
+  bash: 'set -o vi',
+  zsh: 'bindkey -v; KEYTIMEOUT=1',
+  fish: 'fish_vi_key_bindings; function fish_mode_prompt; end',
+}
+/** zsh asks for bracketed paste once its prompt is drawn and this hook has returned. */
+const HELD_PROMPT = 'zle-line-init() { until [[ -e ~/go ]]; do sleep 0.02; done }; zle -N zle-line-init'
+
+async function openView(options) {
+  const pane = await openPane(options)
+  const view = attachView(pane.workspace, pane.pane.id)
+  return { ...pane, insert: (text) => view.request('terminal.insert', { text }) }
+}
+
+for (const shell of SHELLS) {
   describe.skipIf(lacks(shell))(shell, () => {
     test('Insert puts several lines on the command line, and runs none', async () => {
-      const { terminal, screen, home, run } = await openPane({ shell })
-      terminal.insert('touch one\r\n\x1b[201~touch two\n')
+      const { insert, terminal, screen, home, run } = await openView({ shell })
+      await insert('touch one\r\n\x1b[201~touch two\n')
       await expect.poll(screen).toMatch(/touch one\n\s*\[201~touch two$/)
       expect([home.has('one'), terminal.log.finished]).toEqual([false, []])
       await run('')
       expect(home.has('one')).toBe(true)
     })
+
+    test('Insert is not taken for keys in vi’s command mode', async () => {
+      const { insert, terminal, type, screen, home } = await openView({ shell, rc: VI_KEYS[dialectOf(shell)] })
+      type('%\x1b')
+      await expect.poll(() => [screen(), terminal.tracker.hasTypedText]).toEqual(['$ %', false])
+      type('x')
+      await expect.poll(screen).toBe('$')
+      await insert('a touch one\ntouch two')
+      await expect.poll(screen).toMatch(/\$ a touch one\n\s*touch two$/)
+      expect([home.has('one'), terminal.log.finished]).toEqual([false, []])
+    })
+
+    test('Insert neither joins nor replaces a line whose cursor is at its start', async () => {
+      const { insert, terminal, type, screen } = await openView({ shell })
+      type('echo mine\x01')
+      await expect.poll(() => [screen(), terminal.tracker.hasTypedText]).toEqual(['$ echo mine', false])
+      await expect(insert('echo mine too')).rejects.toThrow('Clear it first')
+      await expect.poll(screen).toBe('$ echo mine')
+    })
   })
 }
 
 describe('Insert', () => {
+  test.skipIf(lacks('zsh'))('a prompt that has not yet asked for bracketed paste takes several lines', async () => {
+    const { insert, terminal, screen, home } = await openView({ shell: 'zsh', rc: HELD_PROMPT })
+    expect(terminal.screen.mirror.wantsBracketedPaste).toBe(false)
+    const inserted = insert('echo one\necho two')
+    home.append('go', '')
+    await inserted
+    await expect.poll(screen).toBe('$ echo one\necho two')
+  })
+
+  for (const [shell, rc] of Object.entries({ bash: 'set +o emacs', zsh: 'unsetopt zle' })) {
+    test.skipIf(lacks(shell))(`${shell} with no line editor takes one line and refuses several`, async () => {
+      const { insert, screen, run } = await openView({ shell, rc })
+      await expect(insert('echo a\necho b')).rejects.toThrow('Use Copy')
+      await insert('echo a')
+      await expect.poll(screen).toBe('$ echo a')
+      expect((await run('')).output).toBe('a')
+    })
+  }
+
   test.skipIf(lacks('dash'))('a shell that would run each line takes one line and refuses several', async () => {
-    const { terminal, screen } = await openPane({ shell: 'dash' })
-    expect(() => terminal.insert('echo a\necho b')).toThrow('Use Copy')
-    terminal.insert('echo a\n')
+    const { insert, screen } = await openView({ shell: 'dash' })
+    await expect(insert('echo a\necho b')).rejects.toThrow('Use Copy')
+    await insert('echo a\n')
     await expect.poll(screen).toMatch(/echo a/)
     expect(screen()).not.toContain('\n')
   })
 
   test('a half-typed line is never joined to it, and a prompt sign is left out', async () => {
-    const { terminal, type, typed } = await openPane()
+    const { insert, type, typed } = await openView()
     type('rm -r bui')
     await expect.poll(typed).toBe('rm -r bui')
-    expect(() => terminal.insert('ls')).toThrow('not empty')
+    await expect(insert('ls')).rejects.toThrow('not empty')
     type('\x15')
     await expect.poll(typed).toBe('')
-    terminal.insert('$ ls')
+    await insert('$ ls')
     await expect.poll(typed).toBe('ls')
   })
 
   test('a running program is given nothing', async () => {
-    const { terminal, type, state } = await openPane()
+    const { insert, type, state } = await openView()
     type('cat\r')
     await expect.poll(state).toBe('running')
-    expect(() => terminal.insert('text')).toThrow('A program is running')
+    await expect(insert('text')).rejects.toThrow('A program is running')
   })
 })

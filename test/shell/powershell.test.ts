@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { quotePath } from '../../main/shell/quoting'
+import { insertCode } from '../../main/terminal/insert-code'
 import { lacks } from '../support/machine'
 import { call, command, finish, say } from '../support/model-server'
 import { openPane } from '../support/pane'
@@ -53,6 +54,15 @@ describe.skipIf(lacks('pwsh'))('PowerShell', () => {
     await run(terminal.asPaste(`Set-Location -LiteralPath ${quotePath(home.at(folder), 'pwsh', 'linux')}`))
     expect(terminal.tracker.cwd).toBe(home.at(folder))
     expect(home.read(PROFILE)).toBe(profile)
+  })
+
+  test('Insert puts several lines on the command line, though a paste would run them', async () => {
+    const { terminal, screen, home, run } = await openPowerShell(PLAIN)
+    await insertCode(terminal, 'touch one\ntouch two')
+    await expect.poll(screen).toMatch(/^\$ touch one\n[>\s]*touch two$/)
+    expect([home.has('one'), terminal.log.finished]).toEqual([false, []])
+    await run('')
+    expect([home.has('one'), home.has('two')]).toEqual([true, true])
   })
 
   test('runs what is capitalised and a command, and answers a question above the prompt', async () => {

@@ -150,7 +150,7 @@ test('what only stands in for a secret or a cut reaches neither the command line
   model.script(say('```\necho PASSWORD=[secret:84b6fc] > .env\n```'))
   type('@rewrite the file\r')
   await expect.poll(screen).toMatch(/> \.env\n\$$/)
-  expect(() => pane.desk.insertLastCode()).toThrow('stands for a secret')
+  await expect(pane.desk.insertLastCode()).rejects.toThrow('stands for a secret')
   model.script(call('write_file', { path: 'f', content: 'a\n[… output left out …]\nz' }), finish())
   await pursue('Rewrite it')
   expect([home.has('f'), model.toolResults()[0]]).toEqual([false, expect.stringContaining('text that was cut')])
