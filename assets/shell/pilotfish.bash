@@ -195,6 +195,8 @@ __pilotfish_install() {
   for keymap in emacs vi-insert vi-command; do
     builtin bind -m "$keymap" -x '"\e[24;8~": __pilotfish_exchange_line 2>/dev/null'
   done
+  # readline asks for bracketed paste in this key map too, but would take the paste for keys and run its lines.
+  builtin bind -m vi-command '"\e[200~": bracketed-paste-begin'
   __pilotfish_hide_from_debug_trap "$1"
   __pilotfish_keep_last
   if [[ -z $(builtin trap -p URG) ]]; then

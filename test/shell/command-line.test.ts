@@ -14,7 +14,7 @@ const HELD_PROMPT = 'zle-line-init() { until [[ -e ~/go ]]; do sleep 0.02; done 
 async function openView(options) {
   const pane = await openPane(options)
   const view = attachView(pane.workspace, pane.pane.id)
-  return { ...pane, insert: (text) => view.request('terminal.insert', { text }) }
+  return { ...pane, view, insert: (text) => view.request('terminal.insert', { text }) }
 }
 
 for (const shell of SHELLS) {
@@ -28,14 +28,14 @@ for (const shell of SHELLS) {
       expect(home.has('one')).toBe(true)
     })
 
-    test('Insert is not taken for keys in vi’s command mode', async () => {
-      const { insert, terminal, type, screen, home } = await openView({ shell, rc: VI_KEYS[dialectOf(shell)] })
+    test.for(['insert', 'paste'])('terminal.%s is not taken for keys in vi’s command mode', async (name) => {
+      const { view, terminal, type, screen, home } = await openView({ shell, rc: VI_KEYS[dialectOf(shell)] })
       type('%\x1b')
       await expect.poll(() => [screen(), terminal.tracker.hasTypedText]).toEqual(['$ %', false])
       type('x')
       await expect.poll(screen).toBe('$')
-      await insert('a touch one\ntouch two')
-      await expect.poll(screen).toMatch(/\$ a touch one\n\s*touch two$/)
+      await view.request(`terminal.${name}`, { text: 'a touch one\ntouch two' })
+      await expect.poll(screen).toMatch(/^\$ a touch one\n\s*touch two$/)
       expect([home.has('one'), terminal.log.finished]).toEqual([false, []])
     })
 
