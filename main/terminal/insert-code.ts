@@ -18,7 +18,7 @@ export async function insertCode(terminal: CommandLine, code: string): Promise<v
   if (tracker.hasTypedText) throw new Failure('The command line is not empty. Clear it first, or use Copy.')
   refuseStandIns(code)
   const text = stripControls(code).trimEnd().replace(/^\$ /, '')
-  // Not as a paste: zsh asks for brackets only some time after its prompt, and bash ignores them in vi's command mode.
+  // Not as a paste: only the editor knows that its line is empty, and zsh asks for brackets some time after its prompt.
   if (canExchange) await replaceLine(terminal, text, (old) => old === '')
   else if (screen.mirror.wantsBracketedPaste) input.fromUser(bracketed(text))
   else if (!/[\n\t]/.test(text)) input.fromUser(text)
