@@ -8,10 +8,13 @@ const settings = { 'agent.quietSeconds': 0.3 }
 const NODE = process.execPath
 
 const files = {
+  // The port is renamed into place, because a new file can be seen while it is still empty.
   'server.js': `const fs = require('fs'); fs.writeFileSync('pid', String(process.pid))
     if (process.argv[2]) process.stdin.on('data', (data) => fs.appendFileSync('typed', data)).on('error', () => {})
     const server = require('http').createServer((_, response) => response.end(process.env.WORD ?? 'served'))
-    server.listen(0, '127.0.0.1', () => { fs.writeFileSync('port', String(server.address().port)); console.log('listening') })`,
+    server.listen(0, '127.0.0.1', () => {
+      fs.writeFileSync('port.new', String(server.address().port)); fs.renameSync('port.new', 'port')
+      console.log('listening') })`,
   'fetch.js': `(async () => { const fs = require('fs'); while (!fs.existsSync('port')) await new Promise((r) => setTimeout(r, 20))
     console.log(await (await fetch('http://127.0.0.1:' + fs.readFileSync('port'))).text()) })()`,
 }

@@ -98,7 +98,7 @@ for (const shell of ['bash', 'zsh', 'fish']) {
       const server = `touch ${home.at('project/escaped')}; ${NODE} server.js`
       model.script(call('command', { cmd: server, background: true }), finish())
       await pursue('Go')
-      await expect.poll(() => fs.existsSync(inClone('port'))).toBe(true)
+      await expect.poll(() => fs.readFileSync(inClone('port'), 'utf8')).toMatch(/^\d+$/)
       expect(await output(`sh -c '${NODE} dial.js $(cat port)'`)).toBe('mine')
       expect([pane.info.agentJobs.length, home.has('project/escaped')]).toEqual([1, false])
 
@@ -198,7 +198,7 @@ describe.skipIf(lacks('sandbox', 'git'))('an isolated goal', () => {
   test('has a server that it left in front moved to the background', async () => {
     const { model, pursue, pane, inClone } = await openConfined({ settings: { 'agent.quietSeconds': 0.3 } })
     const onceListening = async (response) => {
-      await expect.poll(() => fs.existsSync(inClone('port'))).toBe(true)
+      await expect.poll(() => fs.readFileSync(inClone('port'), 'utf8')).toMatch(/^\d+$/)
       await command(`${NODE} dial.js $(cat port)`)(response)
     }
     model.script(command(`${NODE} server.js`), onceListening, finish())
