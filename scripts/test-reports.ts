@@ -3,7 +3,7 @@ import path from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
 
-const ERROR_CHARS = 300
+const ERROR_CHARS = 1000
 
 export interface Report {
   passed: number
