@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { stripControls } from '../base/text'
 import { CTRL_C } from '../terminal/keys'
 
@@ -35,5 +35,7 @@ async function discardTypeahead(): Promise<void> {
   const discard = (keys: Buffer) => keys.includes(CTRL_C) && process.kill(process.pid, 'SIGINT')
   stdin.setRawMode(true).on('data', discard).resume()
   await sleep(DISCARD_MS)
+  // On a busy machine the time can pass with nothing read, since timers come before input.
+  await nextTurn()
   stdin.off('data', discard).setRawMode(false).pause()
 }

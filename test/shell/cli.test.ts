@@ -48,11 +48,16 @@ describe('pilotfish goal', () => {
   })
 
   test('on a terminal, asks before each command', async () => {
-    const { workspace, home, model } = await openWorkspace()
+    // The command loses the processor just as it begins to drop what was typed ahead.
+    const stall = `const keyboard = require('tty').ReadStream.prototype, { setRawMode } = keyboard
+      keyboard.setRawMode = function (isRaw) {
+        if (isRaw) process.nextTick(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200))
+        return setRawMode.call(this, isRaw) }`
+    const { workspace, home, model } = await openWorkspace({ files: { 'stall.js': stall } })
     model.script(command('until [ -e go ]; do sleep 0.05; done; touch yes'), command('touch no'), finish())
     const { type, screen, atPrompt, terminal } = drive(workspace, workspace.openTab())
     await atPrompt()
-    type(`PILOTFISH_MODEL=m ${process.execPath} ${CLI} goal go\r`)
+    type(`PILOTFISH_MODEL=m ${process.execPath} -r ./stall.js ${CLI} goal go\r`)
     await expect.poll(screen).toMatch(/touch yes\n.*\nRun this in ~\? .*$/)
     type('y\r')
     await expect.poll(screen).toMatch(/^\$ until/m)
