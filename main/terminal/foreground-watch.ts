@@ -5,8 +5,8 @@ import { folderOf, foregroundOf, groupsInSession } from './processes'
 import type { ShellProcess } from './shell-process'
 import { HOOKS_LOST, type ShellTracker } from './shell-tracker'
 
-/** Long enough for a command to have started after its echo, and short enough to look immediate. */
-const LOOK_DELAY_MS = 150
+/** The first look after output seems immediate. The others find a silent program that was slow to start. */
+const LOOK_DELAYS_MS = [150, 500, 2000]
 /** A start-up file may replace the shell, as `exec tmux` does. A merely slow one recovers at its first prompt. */
 const FIRST_PROMPT_TIMEOUT_MS = 5000
 const JOB_POLL_MS = 2000
@@ -23,7 +23,7 @@ export class ForegroundWatch {
   readonly #firstPrompt: NodeJS.Timeout
   readonly #stopListening: () => void
   #jobPoll?: NodeJS.Timeout
-  #look?: NodeJS.Timeout
+  #look?: { timer: NodeJS.Timeout; turn: number }
 
   constructor(process: ShellProcess, tracker: ShellTracker, mirror: Mirror, starts?: StartInference) {
     this.#process = process
@@ -40,22 +40,29 @@ export class ForegroundWatch {
   }
 
   lookSoon(): void {
-    this.#look ??= setTimeout(() => {
-      this.#look = undefined
-      void this.#lookNow()
-    }, LOOK_DELAY_MS)
+    if (this.#look?.turn !== 0) this.#planLook(0)
   }
 
   dispose(): void {
     clearTimeout(this.#firstPrompt)
     this.#stopListening()
     clearInterval(this.#jobPoll)
-    clearTimeout(this.#look)
+    clearTimeout(this.#look?.timer)
+  }
+
+  #planLook(turn: number): void {
+    clearTimeout(this.#look?.timer)
+    const delayMs = LOOK_DELAYS_MS[turn]
+    const look = () => {
+      this.#planLook(turn + 1)
+      void this.#lookNow()
+    }
+    this.#look = delayMs === undefined ? undefined : { turn, timer: setTimeout(look, delayMs) }
   }
 
   #pollWhileThereAreJobs(): void {
     if (this.#tracker.jobs > 0) {
-      this.#jobPoll ??= setInterval(() => this.lookSoon(), JOB_POLL_MS)
+      this.#jobPoll ??= setInterval(() => void this.#lookNow(), JOB_POLL_MS)
     } else {
       clearInterval(this.#jobPoll)
       this.#jobPoll = undefined

@@ -68,9 +68,10 @@ describe('opening', () => {
 describe('a plain shell', () => {
   test.skipIf(lacks('dash'))('still shows its folder and what is running', async () => {
     const { pane, type, workspace } = await openPane({ shell: renamedShell('dash', 'ksh'), files: { 'sub/a': '' } })
-    type('cd sub; sleep 100\r')
-    await expect.poll(() => pane.info).toMatchObject({ folder: '~/sub', title: 'sleep' })
-    expect(workspace.workInProgress()).toBe('sleep')
+    // No output follows the echo, so only a later look finds the change.
+    type('sleep 0.3; cd sub; tail -f a\r')
+    await expect.poll(() => pane.info).toMatchObject({ folder: '~/sub', title: 'tail' })
+    expect(workspace.workInProgress()).toBe('tail')
     type('\x03')
     await expect.poll(() => workspace.workInProgress()).toBe('')
   })
