@@ -46,15 +46,11 @@ export function commandTool(bench: Workbench, executions: Executions): Tool {
     }
     const listJobs = mayStartJobs(command) ? await jobStarter.watchForJobs() : undefined
     const running = await runner.start({ command, note, script: (dialect) => scriptFor(run, dialect) }, signal)
-    executions.add(running)
+    executions.add(running, listJobs?.(running))
     const result = await watch(bench, executions, running, usualTimes(bench), signal)
-    if (!running.end) return result
     // The folder that the command left comes with the next prompt.
-    await runner.untilSettled(signal)
-    const job = await listJobs?.(running)
-    if (!job) return result
-    executions.add(job)
-    return { ...result, text: `${result.text}\nIt left background job ${job.id} running.` }
+    if (running.end) await runner.untilSettled(signal)
+    return result
   }
 
   return defineTool({

@@ -1,8 +1,9 @@
 import { Failure } from '../base/failure'
 import { fenced, headAndTail, OMISSION, revealInvisible } from '../base/text'
+import { unlessAborted } from '../base/wait'
 import type { Execution } from '../terminal/execution'
 import { ForegroundCommand } from '../terminal/foreground-command'
-import type { Jobs } from '../terminal/jobs'
+import type { Job, Jobs } from '../terminal/jobs'
 import type { ToolResult } from './tool'
 
 /** Each may hold megabytes of output. */
@@ -14,6 +15,7 @@ export class Executions {
   readonly #pageChars: () => number
   readonly #byId = new Map<number, Execution>()
   readonly #reported = new WeakMap<Execution, string>()
+  readonly #leftBy = new WeakMap<Execution, Promise<Job | undefined>>()
 
   constructor(jobs: Jobs, pageChars: () => number) {
     this.#jobs = jobs
@@ -27,8 +29,9 @@ export class Executions {
     )
   }
 
-  /** A job takes the place of the command that it came from. */
-  add(execution: Execution): void {
+  /** A job takes the place of the command that it came from. The one that it `leaves` does so once its end is reported. */
+  add(execution: Execution, leaves?: Promise<Job | undefined>): void {
+    if (leaves) this.#leftBy.set(execution, leaves)
     this.#byId.set(execution.id, execution)
     const ended = [...this.#byId.values()].filter(({ end }) => end)
     for (const { id } of ended.slice(0, -MAX_ENDED)) this.#byId.delete(id)
@@ -43,7 +46,7 @@ export class Executions {
   }
 
   /** Where the execution stands, with the output that is new since the last report. */
-  report(execution: Execution): ToolResult {
+  async report(execution: Execution, signal: AbortSignal): Promise<ToolResult> {
     const { id, end } = execution
     const command = revealInvisible(execution.command)
     const output = this.describeOutput(execution)
@@ -51,7 +54,11 @@ export class Executions {
     if (end) {
       const status = end.exitCode === undefined ? 'It has ended.' : `Exit code: ${end.exitCode}`
       const lost = isInFront && execution.hasEndedShell ? `\n${SHELL_REPLACED}` : ''
-      return { text: `${output}\n${status}${lost}`, step: { kind: 'ran', command, ...end, isBackground: !isInFront } }
+      const left = await this.#handOverToJob(execution, signal)
+      return {
+        text: `${output}\n${status}${lost}${left}`,
+        step: { kind: 'ran', command, ...end, isBackground: !isInFront },
+      }
     }
     const status = !isInFront
       ? `It is still running, as background job ${id}. Use wait or interrupt with that id.`
@@ -79,6 +86,15 @@ export class Executions {
     if (shown === fresh) return output
     const firstCut = (skipped + shown.slice(0, shown.indexOf(OMISSION) - 1)).split('\n').length
     return `${output}\nFor the part left out, use read_output with id ${execution.id} and from_line ${firstCut}.`
+  }
+
+  async #handOverToJob(ended: Execution, signal: AbortSignal): Promise<string> {
+    const leaves = this.#leftBy.get(ended)
+    // A Stop does not wait for a slow prompt. The job is listed all the same.
+    const job = leaves && (await unlessAborted(leaves, signal).catch(() => undefined))
+    if (!job) return ''
+    this.add(job)
+    return `\nIt left background job ${job.id} running.`
   }
 }
 

@@ -104,7 +104,7 @@ export function processTools(bench: Workbench, executions: Executions): Tool[] {
         const command = revealInvisible(execution.command)
         supervisor.show({ kind: 'running', id: randomUUID(), command })
         await Promise.race([execution.interrupt(), untilEnd(execution, { signal })])
-        const result = executions.report(execution)
+        const result = await executions.report(execution, signal)
         return execution.end ? { ...result, step: { kind: 'interrupted', command } } : result
       },
     }),

@@ -55,10 +55,10 @@ export async function watch(
   }
   if (execution instanceof PtyJob && (await execution.isReadingPassword())) {
     await execution.close()
-    const { text, step } = executions.report(execution)
+    const { text, step } = await executions.report(execution, signal)
     return { text: `${text}\nIt asked for a password, which nobody can type in the background, so it was ended.`, step }
   }
-  if (!front || front.end || !signal.aborted || signal.reason === STEERED) return executions.report(execution)
+  if (!front || front.end || !signal.aborted || signal.reason === STEERED) return executions.report(execution, signal)
 
   void front.interrupt()
   const output = executions.describeOutput(front)

@@ -35,7 +35,7 @@ export class CommandRunner {
   }
 
   /** Waits until the shell is no longer between states: starting, or drawing its prompt after a command. */
-  async untilSettled(signal: AbortSignal): Promise<void> {
+  async untilSettled(signal?: AbortSignal): Promise<void> {
     const { tracker, log } = this.#terminal
     // A shell that is still starting either shows a prompt or is declared unintegrated.
     await waitUntil(tracker.onChange, () => tracker.state.kind !== 'starting', { signal })

@@ -52,12 +52,17 @@ export class JobStarter {
     return this.#list(new PtyJob(entry.id, command, launch, { ...this.#host, env }))
   }
 
-  /** Call before a command that uses `&`, and call the result once it has ended, to list what it left running. */
+  /** Call before a command that uses `&`, and give the result that command, to list what it leaves running when it ends. */
   async watchForJobs(): Promise<(origin: Execution) => Promise<Job | undefined>> {
     const session = this.#terminal.shell?.pid ?? 0
     const before = await groupsInSession(session)
     return async (origin) => {
-      const groups = (await groupsInSession(session)).filter((group) => !before.includes(group))
+      await untilEnd(origin, {})
+      await this.#runner.untilSettled()
+      const after = await groupsInSession(session)
+      // The user may have typed a command ahead.
+      const front = await foregroundOf(session)
+      const groups = after.filter((group) => !before.includes(group) && group !== front?.group)
       return groups.length > 0 ? this.#list(new ShellJob(origin, origin.readOutput(), session, groups)) : undefined
     }
   }

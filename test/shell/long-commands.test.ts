@@ -66,11 +66,12 @@ for (const shell of ['bash', 'zsh', 'fish', 'fish 4']) {
     test.for([
       ['started in the background', call('command', { cmd: `${NODE} server.js reads-keys`, background: true })],
       ['started with &', command(`${NODE} server.js &`)],
+      ['started with & after a slow step', command(`sleep 1; ${NODE} server.js &`)],
       ['left in front', command(`${NODE} server.js`)],
     ])('a server that is %s becomes a listed job, which can be stopped', async ([way, start]) => {
       const { pursue, model, run, pane, home, terminal } = await openPane({ shell, files, settings })
       await run('export WORD=mine')
-      const ready = way === 'started with &' ? /background job/ : /listening/
+      const ready = way.includes('&') ? /background job/ : /listening/
       model.script(start, once(model, ready, command(`${NODE} fetch.js`)), once(model, /Exit code/, finish()))
       await pursue('Go')
       expect(model.toolResults().join()).toMatch(/mine[^]*Exit code: 0/)
@@ -123,6 +124,21 @@ describe('a command that goes on', () => {
     ])
     expect(steps().at(-2).kind).toBe('interrupted')
     await expect.poll(state).toBe('prompt')
+  })
+
+  test("has the job that it leaves after the goal listed, and none that is the user's", async () => {
+    const { pursue, model, home, pane, run, terminal } = await openPane({ settings })
+    const cmd = `sh -c 'until [ -e go ]; do sleep 0.02; done'; sleep 100 &`
+    model.script(command(cmd), finish())
+    await pursue('Go')
+    home.append('go', '')
+    await expect.poll(() => pane.info.agentJobs).toEqual([{ id: 1, command: cmd }])
+    await run('sleep 200 & echo $! >mine')
+
+    model.script(call('wait', {}), call('interrupt', {}), finish())
+    await pursue('End it')
+    expect(model.toolResults().at(-2)).toMatch(/Exit code: 0\nIt left background job 1 running/)
+    expect([terminal.jobs.running, isAlive(Number(home.read('mine')))]).toEqual([[], true])
   })
 
   test.for([
