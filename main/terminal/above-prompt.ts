@@ -41,13 +41,13 @@ export class AbovePrompt {
     if (this.catchUp()) this.#onPrinted()
   }
 
-  /** The prompt's rows as they are drawn now. The last one leaves the cursor where the input begins. */
+  /** The prompt's rows as they were drawn. The last one leaves the cursor where the input begins. */
   copyPrompt(): string[] {
     const { mirror } = this.#screen
-    const { origin, promptTop: top } = this.#tracker
+    const { origin, promptTop: top, hiddenPrompt } = this.#tracker
     if (!origin || top === undefined) return ['']
     const above = Array.from({ length: origin.row - top }, (_, index) => mirror.serialiseRows(top + index))
-    return [...above, `${mirror.serialiseRows(origin.row)}\x1b[0m\x1b[${origin.col + 1}G\x1b[K`]
+    return [...above, `${hiddenPrompt ?? mirror.serialiseRows(origin.row)}\x1b[0m\x1b[${origin.col + 1}G\x1b[K`]
   }
 
   /** Prints what waits, if there is a prompt to print it above. Says whether the screen changed. */

@@ -104,10 +104,15 @@ export class ShellTracker {
     return origin !== undefined && (cursorRow !== origin.row || normal.cursorX !== origin.col)
   }
 
+  /** The text of the prompt's last row, while that is not shown. bash erases it to answer, and searches in its place. */
+  get hiddenPrompt(): string | undefined {
+    const { origin } = this
+    return origin && this.#textBefore(origin) !== this.#input?.prompt ? this.#input?.prompt : undefined
+  }
+
   readTypedLine(): TypedLine | undefined {
     const { origin } = this
-    // bash draws its history search in the prompt's place.
-    const isAtPrompt = origin && this.#state.kind === 'prompt' && this.#textBefore(origin) === this.#input?.prompt
+    const isAtPrompt = origin && this.#state.kind === 'prompt' && this.hiddenPrompt === undefined
     return isAtPrompt ? readTypedLine(this.#screen.mirror, origin) : undefined
   }
 

@@ -53,7 +53,7 @@ describe.each(SHELLS)('an answer in %s', (shell) => {
     await run("sh -c '(until [ -e go ]; do sleep 0.02; done; echo from the job) &'")
     model.script(say('So far', gate().wait))
     type('Tell me\r')
-    await expect.poll(screen).toContain('So far')
+    await expect.poll(screen).toMatch(/Tell me\nSo far\n\$$/)
     home.append('go', '')
     await expect.poll(screen).toContain('from the job')
     type('\x03')
@@ -207,13 +207,25 @@ describe('a failed command', () => {
 })
 
 test('Ctrl-C during an answer also abandons a half-typed line', async () => {
-  const { type, run, model, screen, typed } = await openPane()
+  const { type, run, model, screen, typed, untilAsleep } = await openPane()
   model.script(say('So far', gate().wait))
   type('Tell me\rrm x')
   await expect.poll(screen).toBe('$ Tell me\nSo far\n$ rm x')
+  // bash puts off a Ctrl-C that comes before it waits for keys again.
+  await untilAsleep()
   type('\x03')
   await expect.poll(typed).toBe('')
   expect(await run('echo hi')).toMatchObject({ text: 'echo hi' })
+})
+
+test('a question keeps its prompt, also if that is erased at the moment of Enter', async () => {
+  const { type, run, model, screen, home } = await openPane()
+  await run(String.raw`sh -c '(until [ -e go ]; do sleep 0.02; done; printf "\r\033[K") &'`)
+  home.append('go', '')
+  await expect.poll(screen).toMatch(/&'$/)
+  model.script(say('Yes.'))
+  type('Is it there?\r')
+  await expect.poll(screen).toMatch(/&'\n\$ Is it there\?\nYes\.\n\$$/)
 })
 
 test('a resize leaves no fragment of an answer, and the next one still goes above the whole prompt', async () => {

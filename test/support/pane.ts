@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { expect, onTestFinished } from 'vitest'
 import { readInputMode } from '../../main/terminal/processes'
 import { Workspace } from '../../main/workspace/workspace'
@@ -74,6 +75,11 @@ export function drive(workspace, tab) {
       expect
         .poll(async () => pane.info.state.kind === 'running' && readInputMode(terminal.shell.ttyPath))
         .toEqual({ echoes: true, readsLines: true }),
+    /** Waits until the shell is blocked, as it is when it has drawn everything and waits for a key. */
+    untilAsleep: () =>
+      expect
+        .poll(() => execFileSync('ps', ['-o', 'stat=', '-p', String(terminal.shell.pid)]).toString())
+        .toMatch(/^[SI]/),
     type: (keys) => pane.type(keys),
     screen: () => terminal.readScreen(),
     state: () => pane.info.state.kind,
