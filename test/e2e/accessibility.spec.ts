@@ -56,6 +56,7 @@ test('axe finds no serious fault in the chat, the review or their dialogs', asyn
   )
   await write(/./, 'What is here?')
   await expect(panel).toContainText('# all')
+  await expect(button('As a goal')).toBeVisible()
   await startGoal('Raise the price')
   await check('Approval', panel.getByRole('region', { name: 'Approval' }))
   await shortcut('Enter')

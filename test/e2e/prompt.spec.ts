@@ -145,6 +145,7 @@ test('past conversations are searched, exported, reopened and deleted', async ({
 
   await rows.getByText('How do I copy?').first().click()
   await expect(panel.getByRole('log')).toHaveText('How do I copy?Use rsync.')
+  await expect(page.getByRole('dialog')).toBeHidden()
   await shortcut('O')
   await rows.filter({ hasText: 'How do I copy?' }).getByRole('button', { name: 'Delete' }).click()
   await button('Delete for good').click()

@@ -20,6 +20,7 @@ test('find counts, steps, tells case and patterns apart, and says what is wrong 
   await button('Regular expression').click()
   await bar.getByRole('textbox').fill('(')
   await expect(bar.getByRole('alert')).toHaveText('Not a regular expression: unterminated group')
+  await expect(button('Earlier match')).toBeDisabled()
   await bar.getByRole('textbox').fill(String.raw`\d*`)
   await expect(bar).toContainText('2 of 2')
   await page.keyboard.press('Enter')
@@ -88,7 +89,7 @@ test('links show their target and open on a modified click, and a path opens in 
 })
 
 test('the view stays put while a program repaints, and a resize leaves one prompt and its line', async ({ launch }) => {
-  const { page, enter, run, sees, screen, shortcut, home, pane } = await launch({
+  const { page, enter, sees, screen, shortcut, home, pane } = await launch({
     rc: String.raw`paint() { printf '\e[2J\e[H\e[3J'; seq -f "$1 %g" 300; }`,
   })
   await enter('mkfifo go; paint old; cat go; paint new')
@@ -99,7 +100,8 @@ test('the view stays put while a program repaints, and a resize leaves one promp
   await writeFile(home.at('go'), '')
   await expect.poll(screen).toBe(before.replaceAll('old', 'new'))
 
-  await run(String.raw`clear; PS1='first ${'-'.repeat(60)}\nsecond $ '`)
+  await enter(String.raw`clear; PS1='first ${'-'.repeat(60)}\nsecond $ '`)
+  await sees(/^first -+\nsecond \$$/)
   await page.keyboard.type('echo half typed')
   const width = async () => (await pane.locator('.xterm-screen').boundingBox()).width
   for (let toggles = 0; toggles < 10; toggles++) {

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { writeAtomically } from '../../main/storage/atomic-write'
 import { expect, test } from './app'
 
 test('the form and the file each apply at once, and follow each other', async ({ launch }) => {
@@ -19,7 +20,7 @@ test('the form and the file each apply at once, and follow each other', async ({
   await size.press('Enter')
   await expect(button('Reset font.size')).toBeVisible()
 
-  fs.writeFileSync(file, '{\n  // mine\n  "font.size": 18,\n  "theme.mode": "light",\n}\n')
+  writeAtomically(file, '{\n  // mine\n  "font.size": 18,\n  "theme.mode": "light",\n}\n')
   await expect(size).toHaveValue('18')
   await hasBackground('rgb(255, 255, 255)')
   await button('Reset font.size').click()
@@ -49,7 +50,7 @@ test('the form and the file each apply at once, and follow each other', async ({
   await expect(tabs).toHaveCount(2)
   expect(fs.readFileSync(file, 'utf8')).toMatch(/^{\n {2}\/\/ mine\n {2}"theme.mode": "light",\n {2}"version": 1,\n/)
 
-  fs.writeFileSync(file, '{\n  "theme.mode": "dark"\n  "font')
+  writeAtomically(file, '{\n  "theme.mode": "dark"\n  "font')
   await button('Check your settings').click()
   await expect(dialog.getByRole('alert')).toContainText('settings.jsonc, line 3')
   await hasBackground('rgb(251, 245, 230)')
@@ -57,6 +58,6 @@ test('the form and the file each apply at once, and follow each other', async ({
   await size.fill('20')
   await size.press('Enter')
   await expect(dialog.getByRole('alert')).toHaveCount(2)
-  fs.writeFileSync(file, '{}')
+  writeAtomically(file, '{}')
   await expect(dialog.getByRole('alert')).toHaveCount(0)
 })

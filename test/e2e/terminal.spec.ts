@@ -100,7 +100,7 @@ for (const shell of ['bash', 'zsh', 'fish']) {
     const { run, pane, statuses, home } = await launch({ shell })
     const dotfiles = () => ['.bashrc', '.zshrc', '.config/fish/config.fish'].map(home.read)
     await run('seq 2')
-    await run(`sh -c 'sleep 0.2; exit 3'`)
+    await run(`sh -c 'sleep 1; exit 3'`)
     await expect(statuses).toHaveText([/^[\d.]+ m?s$/, /^exit 3 · [\d.]+ s$/])
 
     const row = await pane.locator('.xterm-rows > div').first().boundingBox()

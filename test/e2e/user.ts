@@ -50,12 +50,12 @@ export function userOf({ page, electron }) {
       electron
         ? electron.evaluate(({ clipboard }, value) => clipboard.writeText(value), text)
         : page.evaluate((value) => navigator.clipboard.writeText(value), text),
-    /** Enters a line, and waits for a new prompt below it. */
+    /** Enters a line, and waits for a new prompt below it. A half-painted `$ echo $` is not one. */
     async run(line) {
       const before = await screen()
       await enter(line)
       await expect.poll(screen).not.toBe(before)
-      await expect.poll(screen).toMatch(/\n.*[$#]$/)
+      await expect.poll(screen).toMatch(/\n(?!.*[$#] ).*[$#]$/)
     },
     async startGoal(text) {
       await page.locator('.tab[data-active=true]').getByRole('button', { name: 'Goal' }).click()

@@ -4,8 +4,15 @@ import { gate, httpError, say, untilHangUp, usage } from '../support/model-serve
 
 const NEVER = 60_000
 const ON = { 'suggest.useModel': true, 'suggest.typingDelayMs': 0, 'suggest.promptDelayMs': NEVER }
-const withModel = (earlier = [], settings = {}, options = {}) =>
-  paneAfter(earlier, { ...options, settings: { ...ON, ...settings } })
+/** With no delay, the earlier lines could be taken for half-typed ones, so it is switched on after they have run. */
+async function withModel(earlier = [], settings = {}, options = {}) {
+  const context = await paneAfter(earlier, {
+    ...options,
+    settings: { ...ON, ...settings, 'suggest.typingDelayMs': NEVER },
+  })
+  context.workspace.configuration.update({ ...ON, ...settings })
+  return context
+}
 /** Answers each request with what was typed and then the ending. */
 const continuing = (ending) => (response, body) =>
   say(body.messages[0].content.split('\n').at(-1) + ending)(response, body)
@@ -108,8 +115,9 @@ test('suggestions count toward the daily cap, and stop at it', async () => {
 })
 
 test('a line that was deleted from the history is not sent either', async () => {
-  const { run, after, model, workspace } = await withModel()
+  const { run, after, model, workspace } = await withModel([], { 'suggest.typingDelayMs': NEVER })
   await run('echo embarrassing')
+  workspace.configuration.update(ON)
   workspace.services.history.delete('echo embarrassing')
   model.script(continuing('f'))
   await after('tar xz', 'tar xz[f]')

@@ -121,7 +121,7 @@ test('after a quit the splits, folders, scrollback and conversation come back, w
   hidden.pane.setPrivate(true)
   await hidden.run('echo my-letters')
   workspace.openTab({ profile: 'Deploy', isInNewWindow: true })
-  await expect.poll(() => home.has('ran')).toBe(true)
+  await expect.poll(() => home.read('ran')).toBe('ran\n')
   await keeper.close()
 
   const stored = JSON.stringify(readTree(path.join(host.env.PILOTFISH_HOME, 'sessions')))

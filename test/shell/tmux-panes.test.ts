@@ -20,7 +20,7 @@ describe.skipIf(lacks('tmux', 'sshd'))('tmux and ssh', () => {
     const end = pursue('Write', 'always')
     await waitForActivity('approving')
     type(`${PREFIX}c`)
-    await expect.poll(screen).toContain('1:')
+    await expect.poll(screen).toMatch(/ 1:[a-z]/)
     type(`${server.command}\r`)
     await expect.poll(screen).toContain('far$')
     await expect.poll(() => terminal.tracker.tmux.isAway).toBe(true)

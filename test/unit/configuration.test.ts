@@ -193,7 +193,7 @@ describe('the settings file', () => {
       expect([store.settings(), store.read().problems]).toEqual([settings, []])
       expect(stored()).toContain('mine')
     })
-    fc.assert(property, { numRuns: 40 })
+    fc.assert(property, { numRuns: 40, seed: 1 })
   })
 
   test('setting a default makes no file, and the starter file and its examples have no fault', () => {
