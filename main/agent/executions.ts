@@ -45,6 +45,12 @@ export class Executions {
     throw new Failure(`There is no such command.${jobs && ` The background jobs are ${jobs}.`}`)
   }
 
+  /** Like `get`, but a command that has left a job gives that, also before the model has been told of it. */
+  getRunning(id?: number): Execution {
+    const execution = this.get(id)
+    return this.#jobs.find(execution.id) ?? execution
+  }
+
   /** Where the execution stands, with the output that is new since the last report. */
   async report(execution: Execution, signal: AbortSignal): Promise<ToolResult> {
     const { id, end } = execution
@@ -92,7 +98,7 @@ export class Executions {
     const leaves = this.#leftBy.get(ended)
     // A Stop does not wait for a slow prompt. The job is listed all the same.
     const job = leaves && (await unlessAborted(leaves, signal).catch(() => undefined))
-    if (!job) return ''
+    if (!job || job.end) return ''
     this.add(job)
     return `\nIt left background job ${job.id} running.`
   }

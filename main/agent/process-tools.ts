@@ -100,7 +100,7 @@ export function processTools(bench: Workbench, executions: Executions): Tool[] {
       description: 'Ends your command that is still running, or a background job.',
       schema: z.object({ id }),
       async run({ id: given }, signal) {
-        const execution = executions.get(given)
+        const execution = executions.getRunning(given)
         const command = revealInvisible(execution.command)
         supervisor.show({ kind: 'running', id: randomUUID(), command })
         await Promise.race([execution.interrupt(), untilEnd(execution, { signal })])

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { Failure } from '../base/failure'
 import type { Host } from '../base/host'
 import { isOneJob } from '../shell/command-traits'
@@ -7,14 +8,17 @@ import type { CommandRunner } from './command-runner'
 import { untilEnd, type Execution } from './execution'
 import type { ForegroundCommand } from './foreground-command'
 import type { Job } from './jobs'
-import { foregroundOf, groupsInSession, isListening } from './processes'
+import { foregroundOf, groupsInSession, groupsSince, isListening } from './processes'
 import { PtyJob } from './pty-job'
 import { ShellJob } from './shell-job'
 import type { ShellProcess } from './shell-process'
 import type { Terminal } from './terminal'
+import { MARK_TRAVEL_MS } from './typed-ahead'
 
 const CTRL_Z = '\x1a'
 const SUSPEND_TIMEOUT_MS = 3000
+/** 128 and SIGTSTP, on macOS and on Linux. */
+const SUSPENDED = [146, 148]
 const NO_JOBS_IN_A_GUEST =
   'Background jobs cannot be followed in this shell. End the command with `>FILE 2>&1 &` instead, and stop it with kill.'
 
@@ -58,12 +62,12 @@ export class JobStarter {
     const before = await groupsInSession(session)
     return async (origin) => {
       await untilEnd(origin, {})
+      if (SUSPENDED.includes(origin.end?.exitCode ?? 0)) return undefined
       await this.#runner.untilSettled()
-      const after = await groupsInSession(session)
-      // The user may have typed a command ahead.
-      const front = await foregroundOf(session)
-      const groups = after.filter((group) => !before.includes(group) && group !== front?.group)
-      return groups.length > 0 ? this.#list(new ShellJob(origin, origin.readOutput(), session, groups)) : undefined
+      const groups = await groupsSince(session, before)
+      // A line that the user typed ahead may have started some of them, and Stop must never end those.
+      const isSure = groups.length > 0 && (await this.#isLastToStart(origin))
+      return isSure ? this.#list(new ShellJob(origin, origin.readOutput(), session, groups)) : undefined
     }
   }
 
@@ -107,8 +111,15 @@ export class JobStarter {
     const script = (dialect: Dialect) => backgroundScript(plan.file, run, dialect)
     const entry = await this.#runner.start({ command, script, note: 'background job' }, signal)
     await untilEnd(entry, { signal })
-    const groups = (await groupsInSession(pid)).filter((group) => !before.includes(group))
+    const groups = await groupsSince(pid, before)
     return this.#list(new ShellJob(entry, entry.readOutput(), pid, groups))
+  }
+
+  async #isLastToStart({ id }: Execution): Promise<boolean> {
+    await sleep(MARK_TRAVEL_MS)
+    await nextTurn()
+    const { running, finished } = this.#terminal.log
+    return (running ?? finished.at(-1))?.id === id
   }
 
   #list(job: Job): Job {

@@ -43,18 +43,34 @@ export function eldestDescendant(pid: number, depth: number): number | undefined
   }
 }
 
-/** The live process groups on the terminal that the shell `leader` heads, other than its own. */
-export async function groupsInSession(leader: number): Promise<number[]> {
-  const groups = HAS_PROC ? await groupsFromProc(leader) : await groupsFromPs(leader)
-  return [...new Set(groups)].filter((group) => group > 0 && group !== leader)
+interface Member {
+  pid: number
+  parent: number
+  group: number
 }
 
-async function groupsFromProc(shell: number): Promise<number[]> {
+/** The live process groups on the terminal that the shell `leader` heads, other than its own. */
+export async function groupsInSession(leader: number): Promise<number[]> {
+  return groupsSince(leader, [])
+}
+
+/** Like `groupsInSession`, without the `earlier` groups and those that they have started. */
+export async function groupsSince(leader: number, earlier: number[]): Promise<number[]> {
+  const members = HAS_PROC ? await membersFromProc(leader) : await membersFromPs(leader)
+  const jobs = members.filter(({ group }) => group > 0 && group !== leader)
+  const groupOf = new Map(jobs.map(({ pid, group }) => [pid, group]))
+  const old = new Set(earlier)
+  // A Set's loop also visits what is added meanwhile.
+  for (const elder of old) for (const { parent, group } of jobs) if (groupOf.get(parent) === elder) old.add(group)
+  return [...new Set(groupOf.values())].filter((group) => !old.has(group))
+}
+
+async function membersFromProc(shell: number): Promise<Member[]> {
   const entries = await listFromProc()
   // A confined shell is in its sandbox's session, where the sandbox has a group of its own.
-  const session = entries.find(({ pid }) => pid === String(shell))?.session ?? shell
+  const session = entries.find(({ pid }) => pid === shell)?.session ?? shell
   if (isOwnSession(session)) return []
-  return entries.flatMap((entry) => (entry.session === session && entry.group !== session ? entry.group : []))
+  return entries.filter((entry) => entry.session === session && entry.group !== session)
 }
 
 /** For a moment after it is forked, a shell is still in the session that we were started from, which is the user's. */
@@ -62,11 +78,13 @@ function isOwnSession(session: number): boolean {
   return HAS_PROC && session === Number(statFields(readFileSync('/proc/self/stat', 'utf8'))[3])
 }
 
-async function listFromProc(): Promise<{ pid: string; group: number; session: number }[]> {
+async function listFromProc(): Promise<(Member & { session: number })[]> {
   const pids = (await fs.readdir('/proc')).filter((name) => /^\d+$/.test(name))
   const entries = pids.map(async (pid) => {
-    const [state, , group, session] = statFields(await read(`/proc/${pid}/stat`))
-    return state === 'Z' ? [] : { pid, group: Number(group), session: Number(session) }
+    const [state, parent, group, session] = statFields(await read(`/proc/${pid}/stat`))
+    return state === 'Z'
+      ? []
+      : { pid: Number(pid), parent: Number(parent), group: Number(group), session: Number(session) }
   })
   return (await Promise.all(entries)).flat()
 }
@@ -84,16 +102,21 @@ export async function isListening(group: number): Promise<boolean> {
 }
 
 /** Those of the network that the process is on, which in a sandbox is not ours. */
-async function listeningSockets(pid: string): Promise<Set<string>> {
+async function listeningSockets(pid: number): Promise<Set<string>> {
   const rows = `${await read(`/proc/${pid}/net/tcp`)}${await read(`/proc/${pid}/net/tcp6`)}`
     .split('\n')
     .map((row) => row.trim().split(/\s+/))
   return new Set(rows.flatMap((fields) => (fields[3] === TCP_LISTEN ? `socket:[${fields[9] ?? ''}]` : [])))
 }
 
-async function groupsFromPs(leader: number): Promise<number[]> {
+async function membersFromPs(leader: number): Promise<Member[]> {
   const tty = (await ps('tty', leader)).trim()
-  return tty ? (await run('ps', ['-o', 'pgid=', '-t', tty])).split(/\s+/).map(Number) : []
+  const table = tty ? await run('ps', ['-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=', '-t', tty]) : ''
+  return Array.from(table.matchAll(/(\d+) +(\d+) +(\d+)/g), ([, pid, parent, group]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+  }))
 }
 
 /** How the program in front has set the terminal to take input. */

@@ -8,7 +8,7 @@ import type { ShellProcess } from './shell-process'
 import type { ShellTracker } from './shell-tracker'
 
 /** A hook that looked for the request before it was there has sent its prompt's mark, and that arrives within this. */
-const MARK_TRAVEL_MS = 25
+export const MARK_TRAVEL_MS = 25
 
 /**
  * Nobody can tell whether a running program will read what is typed, so it is always passed on. On request, the next

@@ -6,6 +6,7 @@ import { openPane } from '../support/pane'
 
 const settings = { 'agent.quietSeconds': 0.3 }
 const NODE = process.execPath
+const until = (file) => `until [ -e ${file} ]; do sleep 0.05; done`
 
 const files = {
   // The port is renamed into place, because a new file can be seen while it is still empty.
@@ -68,6 +69,7 @@ for (const shell of ['bash', 'zsh', 'fish', 'fish 4']) {
       ['started with &', command(`${NODE} server.js &`)],
       ['started with & after a slow step', command(`sleep 1; ${NODE} server.js &`)],
       ['left in front', command(`${NODE} server.js`)],
+      ['left in front with a quoted ampersand', command(`${NODE} server.js '' 'a&b'`)],
     ])('a server that is %s becomes a listed job, which can be stopped', async ([way, start]) => {
       const { pursue, model, run, pane, home, terminal } = await openPane({ shell, files, settings })
       await run('export WORD=mine')
@@ -126,19 +128,37 @@ describe('a command that goes on', () => {
     await expect.poll(state).toBe('prompt')
   })
 
-  test("has the job that it leaves after the goal listed, and none that is the user's", async () => {
-    const { pursue, model, home, pane, run, terminal } = await openPane({ settings })
-    const cmd = `sh -c 'until [ -e go ]; do sleep 0.02; done'; sleep 100 &`
+  test("has the job that it leaves after the goal listed, without what a job of the user's starts meanwhile", async () => {
+    const { pursue, model, home, pane, run } = await openPane({ settings })
+    await run(`(${until('now')}; perl -e 'setpgrp; exec @ARGV' sh -c 'echo $$ >mine; exec sleep 200'; true) &`)
+    const cmd = `sh -c '${until('go')}'; sleep 100 &`
     model.script(command(cmd), finish())
     await pursue('Go')
+    home.append('now', '')
+    await expect.poll(() => home.read('mine')).toMatch(/\n/)
     home.append('go', '')
-    await expect.poll(() => pane.info.agentJobs).toEqual([{ id: 1, command: cmd }])
-    await run('sleep 200 & echo $! >mine')
+    await expect.poll(() => pane.info.agentJobs).toEqual([{ id: 2, command: cmd }])
 
-    model.script(call('wait', {}), call('interrupt', {}), finish())
+    model.script(call('interrupt', {}), finish())
     await pursue('End it')
-    expect(model.toolResults().at(-2)).toMatch(/Exit code: 0\nIt left background job 1 running/)
-    expect([terminal.jobs.running, isAlive(Number(home.read('mine')))]).toEqual([[], true])
+    expect([pane.info.agentJobs, isAlive(Number(home.read('mine')))]).toEqual([[], true])
+  })
+
+  test.skipIf(lacks('zsh'))('never has a job that the user typed ahead taken for its own', async () => {
+    const { pursue, model, home, type, terminal, untilRunning } = await openPane({ shell: 'zsh', settings })
+    model.script(command(`sh -c '${until('go')}'; sleep 100 &`), finish())
+    await pursue('Go')
+    await untilRunning()
+    type('sleep 200 & echo $! >mine\r')
+    home.append('go', '')
+    await expect.poll(() => home.read('mine')).toMatch(/\n/)
+    model.script(call('wait', { seconds: 20 }), finish())
+    await pursue('Wait')
+    await terminal.jobs.close()
+    expect([model.lastMessage(), isAlive(Number(home.read('mine')))]).toEqual([
+      expect.stringContaining('Exit code: 0'),
+      true,
+    ])
   })
 
   test.for([
@@ -166,11 +186,7 @@ describe('a command that goes on', () => {
 
   test("keys approved after it has ended never reach the user's prompt", async () => {
     const { pursue, model, waitForActivity, decide, home, atPrompt, screen } = await openPane({ settings })
-    model.script(
-      command(`sh -c 'until [ -e go ]; do sleep 0.05; done'`),
-      call('send_keys', { text: 'touch no\n' }),
-      finish(),
-    )
+    model.script(command(`sh -c '${until('go')}'`), call('send_keys', { text: 'touch no\n' }), finish())
     const end = pursue('Go', 'always')
     await decide({ kind: 'run' })
     await waitForActivity('approving')
