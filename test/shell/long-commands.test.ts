@@ -151,7 +151,7 @@ describe('a command that goes on', () => {
     await untilRunning()
     type('sleep 200 & echo $! >mine\r')
     home.append('go', '')
-    await expect.poll(() => home.read('mine')).toMatch(/\n/)
+    await expect.poll(() => terminal.log.finished.map(({ by }) => by)).toEqual(['agent', 'user'])
     model.script(call('wait', { seconds: 20 }), finish())
     await pursue('Wait')
     await terminal.jobs.close()
