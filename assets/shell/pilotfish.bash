@@ -138,11 +138,12 @@ __pilotfish_names() {
 }
 
 __pilotfish_prompt() {
-  local jobs='\j' options=$-
+  local jobs='\j' options=$- editor=off
   # Under `set -a`, all that is assigned here would go to every child process.
   builtin set +a
   __pilotfish_mark end "$1" >/dev/tty
-  __pilotfish_mark prompt "${jobs@P}" "$PWD" bash $$ >/dev/tty
+  if [[ -o emacs || -o vi ]]; then editor=on; fi
+  __pilotfish_mark prompt "${jobs@P}" "$PWD" bash $$ "$editor" >/dev/tty
   __pilotfish_mark names "$PATH" "$(__pilotfish_names)" "${HISTFILE-}" >/dev/tty
   if [[ -e ${__pilotfish_typed_ahead[1]} ]]; then : "$(/bin/sh "${__pilotfish_typed_ahead[@]}")"; fi
   __pilotfish_last_entry=$(HISTTIMEFORMAT= builtin history 1)

@@ -91,7 +91,9 @@ __pilotfish_recover() {
 # Usage: __pilotfish_report_prompt [NAME...]
 __pilotfish_report_prompt() {
   emulate -L zsh -o no_xtrace
-  __pilotfish_mark prompt ${(%):-%j} "$PWD" zsh $$
+  local editor=off
+  if [[ -o zle ]]; then editor=on; fi
+  __pilotfish_mark prompt ${(%):-%j} "$PWD" zsh $$ $editor
   # A name in lower case could never be taken for a question.
   local -a names=($@ ${(k)aliases[(I)[^a-z_]*]} ${(k)functions[(I)[^a-z_]*]} ${(k)galiases} '*.'${(k)^saliases})
   if __pilotfish_is_guest; then names+=(${(k)commands[(I)[^a-z_]*]}); fi
@@ -109,6 +111,7 @@ __pilotfish_keep_hooks() {
   typeset -ga zshaddhistory_functions=(${zshaddhistory_functions:#__pilotfish_*} __pilotfish_filter_history)
   if __pilotfish_is_guest; then typeset -ga zshexit_functions=(${zshexit_functions:#__pilotfish_*} __pilotfish_exit); fi
   [[ -o zle ]] || return 0
+  if ! zle -l __pilotfish_exchange_line; then __pilotfish_add_widgets; fi
   local keymap
   for keymap in main emacs viins vicmd; do bindkey -M $keymap '\e[24;8~' __pilotfish_exchange_line; done
 }
@@ -155,7 +158,6 @@ __pilotfish_add_widgets() {
 __pilotfish_install() {
   # A sandbox cannot write the user's history, and zsh would say so after every command.
   if (( __pilotfish_confined )); then unset HISTFILE; fi
-  if [[ -o zle ]]; then __pilotfish_add_widgets; fi
   __pilotfish_prompt
 }
 

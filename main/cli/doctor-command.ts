@@ -4,6 +4,7 @@ import { stripControls } from '../base/text'
 import { waitUntil } from '../base/wait'
 import { GitMissing, lineOf, userGit } from '../git/run'
 import { findSandbox } from '../sandbox/sandbox'
+import { EDITOR_OFF } from '../shell/launch-plan'
 import type { LaunchFlags } from './launch-options'
 import { testChoice } from '../workspace/model-setup'
 import { Workspace } from '../workspace/workspace'
@@ -60,6 +61,7 @@ async function checkShell(workspace: Workspace): Promise<string> {
   const { state } = tracker
   const { shellName, dialect } = terminal
   if (tracker.isEditing && dialect) return `${shellName} reports its prompts and commands.`
+  if (terminal.shell?.stack.front.isEditorOff) throw new Failure(EDITOR_OFF)
   const cause = 'reason' in state ? state.reason : `${shellName} has no line editor that Pilotfish can work with.`
   const remedy = dialect
     ? 'Look in its start-up files for a line that waits for input, exits, or replaces the shell, such as exec tmux.'

@@ -76,6 +76,7 @@ export function scriptFolder({ appRoot }: Host): string {
 }
 
 export const OLD_BASH = 'Shell integration needs bash 4.4 or later.'
+export const EDITOR_OFF = 'The line editor is off. Run "set -o emacs" in bash, or "setopt zle" in zsh.'
 
 /** By the field of an `unsupported` mark. */
 export const OBSTACLES = new Map([

@@ -13,7 +13,7 @@ export type Mark = Report & { guest?: string }
 
 type Report =
   /** A prompt is about to be drawn. */
-  | { kind: 'prompt'; jobs: number; cwd: string; dialect?: Dialect; pid?: number }
+  | { kind: 'prompt'; jobs: number; cwd: string; dialect?: Dialect; pid?: number; isEditorOff?: boolean }
   /** What the shell can run that might be taken for a question. */
   | ({ kind: 'names' } & Vocabulary)
   /** The prompt has been drawn, and the cursor is where input begins. Repeats with every redraw. */
@@ -108,13 +108,20 @@ export class MarkScanner {
 }
 
 function parseMark(body: string): Report | undefined {
-  const [kind, first = '', second = '', third = '', fourth = ''] = body
+  const [kind, first = '', second = '', third = '', fourth = '', fifth] = body
     .split(';')
     .map((field) => field.replace(/\\(.)/g, (whole, letter: string) => ESCAPES[letter] ?? whole))
   const number = Number.parseInt(first, 10) || 0
   switch (kind) {
     case 'prompt':
-      return { kind, jobs: number, cwd: second, dialect: dialectOf(third), pid: processId(fourth) }
+      return {
+        kind,
+        jobs: number,
+        cwd: second,
+        dialect: dialectOf(third),
+        pid: processId(fourth),
+        isEditorOff: fifth === 'off',
+      }
     case 'names':
       return { kind, searchPath: first, names: second.split(/\s+/).filter(Boolean), historyFile: third }
     case 'start':

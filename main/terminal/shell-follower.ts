@@ -61,6 +61,7 @@ export class ShellFollower {
     before.cwd = tracker.cwd
     // A sandbox numbers its processes itself, and what runs in it must not choose whom we signal.
     if (!confinement) stack.raise(guest, mark.dialect, mark.pid)
+    stack.front.isEditorOff = mark.isEditorOff
     if (!guest && (stack.front !== before || tracker.state.kind !== 'prompt')) mailbox.remove('nonce')
     // The command that led to this shell has done its work, and what runs here is logged in its place.
     this.#log.end(0)

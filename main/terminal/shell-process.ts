@@ -8,7 +8,7 @@ import type { Host } from '../base/host'
 import { waitUntil } from '../base/wait'
 import { confineShell, type Confinement } from '../shell/confinement'
 import { withoutInheritedDescriptors } from '../shell/descriptors'
-import { planLaunch, type LaunchPlan } from '../shell/launch-plan'
+import { EDITOR_OFF, planLaunch, type LaunchPlan } from '../shell/launch-plan'
 import { findProgram } from '../shell/locate'
 import { MarkScanner, type Mark } from '../shell/marks'
 import { ptyOptions } from '../shell/windows-launch'
@@ -112,7 +112,8 @@ export class ShellProcess {
 
   /** How the shell in front was started, as far as we know. */
   get plan(): LaunchPlan {
-    const { dialect } = this.stack.front
+    const { dialect, isEditorOff } = this.stack.front
+    if (isEditorOff) return { ...this.#plan, integration: { kind: 'prompt', reason: EDITOR_OFF } }
     const { integration } = this.#plan
     const isAsLaunched = !dialect || (integration.kind === 'hooks' && integration.dialect === dialect)
     return isAsLaunched ? this.#plan : { ...this.#plan, file: dialect, integration: { kind: 'hooks', dialect } }

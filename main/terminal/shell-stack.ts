@@ -8,6 +8,8 @@ export interface Frame {
   guest?: Guest
   dialect?: Dialect
   pid?: number
+  /** At its last prompt the terminal itself read the line, so any key of ours would have become part of it. */
+  isEditorOff?: boolean
   /** Where it was when another shell came in front. */
   cwd?: string
 }

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest'
+import { completeLine } from '../../main/terminal/line-editor'
 import { lacks, SHELLS } from '../support/machine'
+import { say } from '../support/model-server'
 import { dialectOf, openPane } from '../support/pane'
 import { attachView } from '../support/view'
 
@@ -8,6 +10,7 @@ const VI_KEYS = {
   zsh: 'bindkey -v; KEYTIMEOUT=1',
   fish: 'fish_vi_key_bindings; function fish_mode_prompt; end',
 }
+const EDITOR_SWITCHES = { bash: ['set +o emacs', 'set -o emacs'], zsh: ['unsetopt zle', 'setopt zle'] }
 /** zsh asks for bracketed paste once its prompt is drawn and this hook has returned. */
 const HELD_PROMPT = 'zle-line-init() { until [[ -e ~/go ]]; do sleep 0.02; done }; zle -N zle-line-init'
 
@@ -49,6 +52,50 @@ for (const shell of SHELLS) {
   })
 }
 
+for (const [shell, [off, on]] of Object.entries(EDITOR_SWITCHES)) {
+  describe.skipIf(lacks(shell))(`${shell} with its line editor off`, () => {
+    test('Insert takes one line and refuses several', async () => {
+      const { insert, screen, run } = await openView({ shell, rc: off })
+      await expect(insert('echo a\necho b')).rejects.toThrow('Use Copy')
+      await insert('echo a')
+      await expect.poll(screen).toBe('$ echo a')
+      expect((await run('')).output).toBe('a')
+    })
+
+    test('a paste arrives with no brackets', async () => {
+      const { view, screen } = await openView({ shell, rc: off })
+      await view.request('terminal.paste', { text: 'echo a' })
+      await expect.poll(screen).toBe('$ echo a')
+    })
+
+    test('a line that looks like a question runs as it was typed', async () => {
+      const { run, home } = await openView({ shell, rc: off })
+      await run('Then what; touch made')
+      expect(home.has('made')).toBe(true)
+    })
+
+    test('a private line is still kept from the model', async () => {
+      const { run, ask, model } = await openView({ shell, rc: off })
+      await run(' echo hushed')
+      await run('echo aloud')
+      model.script(say('Little.'))
+      await ask('What happened?')
+      expect([...new Set(JSON.stringify(model.requests).match(/hushed|aloud/g))]).toEqual(['aloud'])
+    })
+
+    test('the line can be replaced for only as long as the editor is on', async () => {
+      const { run, screen, terminal } = await openView({ shell, rc: off })
+      await expect(completeLine(terminal, 'echo a')).rejects.toThrow('line editor is off')
+      await run(on)
+      await completeLine(terminal, 'echo b')
+      await expect.poll(screen).toMatch(/\$ echo b$/)
+      expect((await run('')).output).toBe('b')
+      await run(off)
+      await expect(completeLine(terminal, 'echo c')).rejects.toThrow('line editor is off')
+    })
+  })
+}
+
 describe('Insert', () => {
   test.skipIf(lacks('zsh'))('a prompt that has not yet asked for bracketed paste takes several lines', async () => {
     const { insert, terminal, screen, home } = await openView({ shell: 'zsh', rc: HELD_PROMPT })
@@ -58,16 +105,6 @@ describe('Insert', () => {
     await inserted
     await expect.poll(screen).toBe('$ echo one\necho two')
   })
-
-  for (const [shell, rc] of Object.entries({ bash: 'set +o emacs', zsh: 'unsetopt zle' })) {
-    test.skipIf(lacks(shell))(`${shell} with no line editor takes one line and refuses several`, async () => {
-      const { insert, screen, run } = await openView({ shell, rc })
-      await expect(insert('echo a\necho b')).rejects.toThrow('Use Copy')
-      await insert('echo a')
-      await expect.poll(screen).toBe('$ echo a')
-      expect((await run('')).output).toBe('a')
-    })
-  }
 
   test.skipIf(lacks('dash'))('a shell that would run each line takes one line and refuses several', async () => {
     const { insert, screen } = await openView({ shell: 'dash' })
@@ -86,6 +123,17 @@ describe('Insert', () => {
     await expect.poll(typed).toBe('')
     await insert('$ ls')
     await expect.poll(typed).toBe('ls')
+  })
+
+  test('a half-typed line is not joined to it in a shell without hooks either', async () => {
+    const { insert, type, screen, state } = await openView()
+    type('clear; command bash\r')
+    await expect.poll(() => [state(), screen()]).toEqual(['unintegrated', '$'])
+    type('rm -r bui')
+    await expect(insert('ls')).rejects.toThrow('Clear it with Ctrl-U')
+    type('\x15')
+    await insert('ls')
+    await expect.poll(screen).toBe('$ ls')
   })
 
   test('a running program is given nothing', async () => {

@@ -45,6 +45,11 @@ test('doctor tells of a start-up file that ends the shell, and of a key that is 
   expect(stdout).toMatch(/mend +Shell +bash ended with status 4\..*\nmend +Model .*key/)
 })
 
+test('doctor tells how to switch the line editor back on', async () => {
+  const { stdout } = await pilotfish(['doctor'], { files: { '.bashrc': 'set +o emacs\n' } })
+  expect(stdout).toMatch(/mend +Shell +The line editor is off\. Run "set -o emacs"/)
+})
+
 test.for([
   [['docter'], 'Did you mean doctor?'],
   [['model', 'lst'], 'Did you mean list?'],

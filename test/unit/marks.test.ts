@@ -18,7 +18,7 @@ function scan(chunks) {
 
 const SESSION = `${mark('prompt;2;/家/a\\sb')}$ ${mark('input')}echo 日本語\r\n${mark('start;a\\nb\\\\n')}\x1b[31m🐠\x1b]0;t\x07${mark('end;7')}`
 const MEANING = [
-  { kind: 'prompt', jobs: 2, cwd: '/家/a;b' },
+  { kind: 'prompt', jobs: 2, cwd: '/家/a;b', isEditorOff: false },
   '$ ',
   { kind: 'input' },
   'echo 日本語\r\n',
