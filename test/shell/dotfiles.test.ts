@@ -45,6 +45,7 @@ const SETUPS = [
     name: 'a theme that keeps its hook last',
     rc: `theme() { PS1="$? > "; precmd_functions=(\${precmd_functions:#theme} theme) }; precmd_functions+=(theme)`,
   },
+  { shell: 'zsh', name: 'the options of sh', rc: 'emulate sh' },
   { shell: 'zsh', name: 'a prompt that ends in %', rc: `PS1='zsh%'` },
   { shell: 'zsh', name: 'starship', needs: ['starship'], rc: starship('zsh') },
   {
