@@ -4,6 +4,7 @@ import { refuseStandIns } from '../base/stand-ins'
 import { fenced, summarise } from '../base/text'
 import { mayStartJobs } from '../shell/command-traits'
 import { scriptFor } from '../shell/invocation'
+import type { Entry } from '../terminal/command-runner'
 import { clear, type Cleared } from './clearance'
 import type { Executions } from './executions'
 import { defineTool, type Tool, type ToolResult } from './tool'
@@ -44,9 +45,11 @@ export function commandTool(bench: Workbench, executions: Executions): Tool {
       executions.add(job)
       return watch(bench, executions, job, JOB_START, signal)
     }
-    const listJobs = mayStartJobs(command) ? await jobStarter.watchForJobs() : undefined
-    const running = await runner.start({ command, note, script: (dialect) => scriptFor(run, dialect) }, signal)
-    executions.add(running, listJobs?.(running))
+    const entry: Entry = { command, note, script: (dialect) => scriptFor(run, dialect) }
+    const { running, leaves } = mayStartJobs(command)
+      ? await jobStarter.startAndFollow(entry, signal)
+      : { running: await runner.start(entry, signal) }
+    executions.add(running, leaves)
     const result = await watch(bench, executions, running, usualTimes(bench), signal)
     // The folder that the command left comes with the next prompt.
     if (running.end) await runner.untilSettled(signal)

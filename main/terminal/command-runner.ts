@@ -19,6 +19,8 @@ export interface Entry {
   script: (dialect: Dialect) => string
   /** A few words for the command's badge. */
   note?: string
+  /** Runs last before the command is entered, when the user's keys already wait. */
+  prepare?: () => Promise<unknown>
 }
 
 /** For a prompt to be drawn, or an entered line to start. Either takes milliseconds unless a user's hook is slow. */
@@ -62,7 +64,10 @@ export class CommandRunner {
   async start(entry: Entry, signal: AbortSignal): Promise<ForegroundCommand> {
     await this.untilReady(signal)
     await refuseOtherPane(this.#terminal, signal)
-    return editUnseen(this.#terminal, (write) => this.#enter(entry, write, signal))
+    return editUnseen(this.#terminal, async (write) => {
+      await entry.prepare?.()
+      return this.#enter(entry, write, signal)
+    })
   }
 
   #requirePrompt(): { shell: ShellProcess; dialect: Dialect } {

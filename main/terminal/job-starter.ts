@@ -4,11 +4,11 @@ import type { Host } from '../base/host'
 import { isOneJob } from '../shell/command-traits'
 import type { Dialect } from '../shell/dialect'
 import { backgroundScript, environmentScript, oneShotArguments, UNATTENDED } from '../shell/invocation'
-import type { CommandRunner } from './command-runner'
+import type { CommandRunner, Entry } from './command-runner'
 import { untilEnd, type Execution } from './execution'
 import type { ForegroundCommand } from './foreground-command'
 import type { Job } from './jobs'
-import { foregroundOf, groupsInSession, groupsSince, isListening } from './processes'
+import { foregroundOf, groupsInSession, groupsSince, isListening, takeCensus, type Census } from './processes'
 import { PtyJob } from './pty-job'
 import { ShellJob } from './shell-job'
 import type { ShellProcess } from './shell-process'
@@ -56,19 +56,10 @@ export class JobStarter {
     return this.#list(new PtyJob(entry.id, command, launch, { ...this.#host, env }))
   }
 
-  /** Call before a command that uses `&`, and give the result that command, to list what it leaves running when it ends. */
-  async watchForJobs(): Promise<(origin: Execution) => Promise<Job | undefined>> {
-    const session = this.#terminal.shell?.pid ?? 0
-    const before = await groupsInSession(session)
-    return async (origin) => {
-      await untilEnd(origin, {})
-      if (SUSPENDED.includes(origin.end?.exitCode ?? 0)) return undefined
-      await this.#runner.untilSettled()
-      const groups = await groupsSince(session, before)
-      // A line that the user typed ahead may have started some of them, and Stop must never end those.
-      const isSure = groups.length > 0 && (await this.#isLastToStart(origin))
-      return isSure ? this.#list(new ShellJob(origin, origin.readOutput(), session, groups)) : undefined
-    }
+  /** Starts a command that uses `&`. `leaves` is what it has left running when it ends, as a listed job. */
+  async startAndFollow(entry: Entry, signal: AbortSignal) {
+    const { running, before } = await this.#startAfterCensus(entry, signal)
+    return { running, leaves: this.#listLeftovers(running, before) }
   }
 
   /**
@@ -106,13 +97,31 @@ export class JobStarter {
    * A second sandbox would have its own network, /tmp and processes, so the shell could not reach a server in it. As the
    * shell's own child the job is confined from birth, and the shell's environment never has to leave the sandbox.
    */
-  async #startInside({ pid, plan }: ShellProcess, command: string, run: string, signal: AbortSignal): Promise<Job> {
-    const before = await groupsInSession(pid)
+  async #startInside({ plan }: ShellProcess, command: string, run: string, signal: AbortSignal): Promise<Job> {
     const script = (dialect: Dialect) => backgroundScript(plan.file, run, dialect)
-    const entry = await this.#runner.start({ command, script, note: 'background job' }, signal)
-    await untilEnd(entry, { signal })
-    const groups = await groupsSince(pid, before)
-    return this.#list(new ShellJob(entry, entry.readOutput(), pid, groups))
+    const { running, before } = await this.#startAfterCensus({ command, script, note: 'background job' }, signal)
+    await untilEnd(running, { signal })
+    return this.#list(new ShellJob(running, running.readOutput(), before.leader, await groupsSince(before)))
+  }
+
+  /** Any earlier, the census would miss a job that the user starts while the command waits for its turn. */
+  async #startAfterCensus(entry: Entry, signal: AbortSignal) {
+    let before: Census = { leader: 0, groups: [] }
+    const prepare = async () => (before = await takeCensus(this.#terminal.shell?.pid ?? 0))
+    const running = await this.#runner.start({ ...entry, prepare }, signal)
+    return { running, before }
+  }
+
+  /** Stop must never end what is the user's: a line that they typed ahead, or a program that one of their keys opened. */
+  async #listLeftovers(origin: Execution, before: Census): Promise<Job | undefined> {
+    await untilEnd(origin, {})
+    if (SUSPENDED.includes(origin.end?.exitCode ?? 0)) return undefined
+    await this.#runner.untilSettled()
+    const started = await groupsSince(before)
+    const front = await foregroundOf(before.leader)
+    const groups = started.filter((group) => group !== front?.group)
+    const isSure = groups.length > 0 && (await this.#isLastToStart(origin))
+    return isSure ? this.#list(new ShellJob(origin, origin.readOutput(), before.leader, groups)) : undefined
   }
 
   async #isLastToStart({ id }: Execution): Promise<boolean> {

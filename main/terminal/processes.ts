@@ -51,17 +51,32 @@ interface Member {
 
 /** The live process groups on the terminal that the shell `leader` heads, other than its own. */
 export async function groupsInSession(leader: number): Promise<number[]> {
-  return groupsSince(leader, [])
+  return groupsSince({ leader, groups: [] })
 }
 
-/** Like `groupsInSession`, without the `earlier` groups and those that they have started. */
-export async function groupsSince(leader: number, earlier: number[]): Promise<number[]> {
+/** What was on a terminal at a prompt. `front` is the group of the shell that showed it, which may be a nested one. */
+export interface Census {
+  leader: number
+  groups: number[]
+  front?: number
+}
+
+export async function takeCensus(leader: number): Promise<Census> {
+  const [groups, front] = await Promise.all([groupsInSession(leader), foregroundOf(leader)])
+  return { leader, groups, front: front?.group }
+}
+
+/** Like `groupsInSession`, without the groups of the census, and without those that its jobs have started. */
+export async function groupsSince({ leader, groups, front }: Census): Promise<number[]> {
   const members = HAS_PROC ? await membersFromProc(leader) : await membersFromPs(leader)
   const jobs = members.filter(({ group }) => group > 0 && group !== leader)
   const groupOf = new Map(jobs.map(({ pid, group }) => [pid, group]))
-  const old = new Set(earlier)
+  const old = new Set(groups)
   // A Set's loop also visits what is added meanwhile.
-  for (const elder of old) for (const { parent, group } of jobs) if (groupOf.get(parent) === elder) old.add(group)
+  for (const elder of old) {
+    if (elder === front) continue
+    for (const { parent, group } of jobs) if (groupOf.get(parent) === elder) old.add(group)
+  }
   return [...new Set(groupOf.values())].filter((group) => !old.has(group))
 }
 

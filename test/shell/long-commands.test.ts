@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
+import { enableIntegration } from '../../main/terminal/enable-integration'
 import { isAlive } from '../support/home'
 import { lacks } from '../support/machine'
 import { call, command, finish, gate, say } from '../support/model-server'
@@ -159,6 +160,52 @@ describe('a command that goes on', () => {
       expect.stringContaining('Exit code: 0'),
       true,
     ])
+  })
+
+  test('never has a job that the user started while it waited for its turn taken for its own', async () => {
+    const { pursue, model, home, terminal, atPrompt, pane } = await openPane({ settings })
+    const turn = gate()
+    const usersTurn = terminal.input.lease(async (write) => {
+      await turn.wait()
+      const { promptId } = terminal.tracker
+      write('sleep 200 & echo $! >mine\r')
+      await atPrompt(promptId)
+    })
+    const lease = vi.spyOn(terminal.input, 'lease')
+    model.script(command('sleep 100 &'), finish())
+    const goal = pursue('Go')
+    await expect.poll(() => lease).toHaveBeenCalled()
+    turn.open()
+    await Promise.all([usersTurn, goal])
+    await expect.poll(() => pane.info.agentJobs).toHaveLength(1)
+    await terminal.jobs.close()
+    expect(isAlive(Number(home.read('mine')))).toBe(true)
+  })
+
+  test('never has a program that a key of the user opened taken for its job', async () => {
+    const { pursue, model, home, type, terminal, pane, untilRunning } = await openPane({
+      settings,
+      rc: String.raw`bind -x '"\C-t": sh -c "echo \$\$ >mine; exec sleep 200"'`,
+    })
+    model.script(command(`sh -c '${until('go')}'; sleep 100 &`), finish())
+    await pursue('Go')
+    await untilRunning()
+    type('\x14')
+    home.append('go', '')
+    await expect.poll(() => home.read('mine')).toMatch(/\n/)
+    await expect.poll(() => pane.info.agentJobs).toHaveLength(1)
+    await terminal.jobs.close()
+    expect(isAlive(Number(home.read('mine')))).toBe(true)
+  })
+
+  test('has its job listed in a local shell that was enabled by hand', async () => {
+    const { pursue, model, type, terminal, screen, state, pane } = await openPane({ settings })
+    type('clear; command bash\r')
+    await expect.poll(() => [state(), screen()]).toEqual(['unintegrated', '$'])
+    await enableIntegration(terminal)
+    model.script(command('sleep 100 &'), finish())
+    await pursue('Go')
+    await expect.poll(() => pane.info.agentJobs).toMatchObject([{ command: 'sleep 100 &' }])
   })
 
   test.for([
