@@ -21,6 +21,8 @@ const SUSPEND_TIMEOUT_MS = 3000
 const SUSPENDED = [146, 148]
 const NO_JOBS_IN_A_GUEST =
   'Background jobs cannot be followed in this shell. End the command with `>FILE 2>&1 &` instead, and stop it with kill.'
+const CANNOT_FOLLOW =
+  'It has started, but cannot be followed, because the user ran a command at the same moment. `jobs` lists it.'
 
 /** The three ways in which something of the agent's becomes a listed background job. */
 export class JobStarter {
@@ -101,7 +103,9 @@ export class JobStarter {
     const script = (dialect: Dialect) => backgroundScript(plan.file, run, dialect)
     const { running, before } = await this.#startAfterCensus({ command, script, note: 'background job' }, signal)
     await untilEnd(running, { signal })
-    return this.#list(new ShellJob(running, running.readOutput(), before.leader, await groupsSince(before)))
+    const groups = await this.#groupsLeftBy(running, before, signal)
+    if (!groups) throw new Failure(CANNOT_FOLLOW)
+    return this.#list(new ShellJob(running, running.readOutput(), before.leader, groups))
   }
 
   /** Any earlier, the census would miss a job that the user starts while the command waits for its turn. */
@@ -112,16 +116,21 @@ export class JobStarter {
     return { running, before }
   }
 
-  /** Stop must never end what is the user's: a line that they typed ahead, or a program that one of their keys opened. */
   async #listLeftovers(origin: Execution, before: Census): Promise<Job | undefined> {
     await untilEnd(origin, {})
     if (SUSPENDED.includes(origin.end?.exitCode ?? 0)) return undefined
-    await this.#runner.untilSettled()
+    const groups = await this.#groupsLeftBy(origin, before)
+    return groups?.length ? this.#list(new ShellJob(origin, origin.readOutput(), before.leader, groups)) : undefined
+  }
+
+  /** Undefined if a line that the user typed ahead may have started some of them, since Stop must never end those. */
+  async #groupsLeftBy(origin: Execution, before: Census, signal?: AbortSignal): Promise<number[] | undefined> {
+    await this.#runner.untilSettled(signal)
     const started = await groupsSince(before)
+    // A key of the user's may have opened an editor, which no mark announces.
     const front = await foregroundOf(before.leader)
     const groups = started.filter((group) => group !== front?.group)
-    const isSure = groups.length > 0 && (await this.#isLastToStart(origin))
-    return isSure ? this.#list(new ShellJob(origin, origin.readOutput(), before.leader, groups)) : undefined
+    return groups.length === 0 || (await this.#isLastToStart(origin)) ? groups : undefined
   }
 
   async #isLastToStart({ id }: Execution): Promise<boolean> {

@@ -3,9 +3,10 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import net from 'node:net'
 import path from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { createClone } from '../../main/sandbox/clone'
 import { findSandbox } from '../../main/sandbox/sandbox'
+import { CommandRunner } from '../../main/terminal/command-runner'
 import { Pane } from '../../main/workspace/pane'
 import { isAlive } from '../support/home'
 import { lacks, NEEDS } from '../support/machine'
@@ -117,6 +118,28 @@ for (const shell of ['bash', 'zsh', 'fish']) {
 }
 
 describe.skipIf(lacks('sandbox', 'git'))('an isolated goal', () => {
+  test("does not take a command of the user's for its background job", async () => {
+    const { model, pursue, type, terminal, inClone, atPrompt } = await openConfined()
+    const start = CommandRunner.prototype.start
+    // The user's command is running by the time that the agent looks at what its own has left.
+    const slowStart = vi.spyOn(CommandRunner.prototype, 'start').mockImplementationOnce(async function (...args) {
+      const { promptId } = terminal.tracker
+      const running = await start.apply(this, args)
+      await atPrompt(promptId)
+      terminal.input.stopSettingAside()
+      type(`sh -c 'touch begun; until [ -e go ]; do sleep 0.05; done'\r`)
+      await expect.poll(() => fs.existsSync(inClone('begun'))).toBe(true)
+      return running
+    })
+    onTestFinished(() => slowStart.mockRestore())
+    model.script(call('command', { cmd: 'sleep 100', background: true }), finish())
+    await pursue('Go')
+    await terminal.jobs.close()
+    fs.writeFileSync(inClone('go'), '')
+    await expect.poll(() => terminal.log.finished.at(-1)).toMatchObject({ by: 'user', end: { exitCode: 0 } })
+    expect(model.lastMessage()).toContain('cannot be followed')
+  })
+
   test('cannot write outside its clone', async () => {
     const { model, pursue, steps, home, clone, inClone, output } = await openConfined()
     const notes = home.at('project/notes')
