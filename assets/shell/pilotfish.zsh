@@ -158,7 +158,7 @@ __pilotfish_add_widgets() {
 __pilotfish_install() {
   # A sandbox cannot write the user's history, and zsh would say so after every command.
   if (( __pilotfish_confined )); then unset HISTFILE; fi
-  # What this function defines fails at every prompt after `emulate sh`, unless it keeps zsh's own options.
+  # What add-zle-hook-widget defines fails at every prompt after `emulate sh`, unless it keeps zsh's own options.
   if [[ -o sh_glob ]]; then emulate zsh -c 'autoload -Uz add-zle-hook-widget'; fi
   __pilotfish_prompt
 }

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { Emitter, type Event } from './event'
 
 export interface Patience {
@@ -40,6 +40,12 @@ export async function pause(until: () => number, signal?: AbortSignal): Promise<
   for (let left; (left = until() - performance.now()) > 0 && !signal?.aborted;) {
     await sleep(left, undefined, { signal }).catch(() => undefined)
   }
+}
+
+/** Sleeps, and then lets what has arrived be read. Timers come before input, so on a busy machine nothing may have been. */
+export async function waitForInput(ms: number): Promise<void> {
+  await sleep(ms)
+  await nextTurn()
 }
 
 /** Rejects with the signal's reason as soon as it aborts. The work itself goes on, and its outcome is dropped. */

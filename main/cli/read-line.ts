@@ -1,6 +1,6 @@
 import { once } from 'node:events'
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { stripControls } from '../base/text'
+import { waitForInput } from '../base/wait'
 import { CTRL_C } from '../terminal/keys'
 
 const DISCARD_MS = 100
@@ -34,8 +34,6 @@ async function discardTypeahead(): Promise<void> {
   const { stdin } = process
   const discard = (keys: Buffer) => keys.includes(CTRL_C) && process.kill(process.pid, 'SIGINT')
   stdin.setRawMode(true).on('data', discard).resume()
-  await sleep(DISCARD_MS)
-  // On a busy machine the time can pass with nothing read, since timers come before input.
-  await nextTurn()
+  await waitForInput(DISCARD_MS)
   stdin.off('data', discard).setRawMode(false).pause()
 }

@@ -1,6 +1,6 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { Failure } from '../base/failure'
 import type { Host } from '../base/host'
+import { waitForInput } from '../base/wait'
 import { isOneJob } from '../shell/command-traits'
 import type { Dialect } from '../shell/dialect'
 import { backgroundScript, environmentScript, oneShotArguments, UNATTENDED } from '../shell/invocation'
@@ -134,8 +134,7 @@ export class JobStarter {
   }
 
   async #isLastToStart({ id }: Execution): Promise<boolean> {
-    await sleep(MARK_TRAVEL_MS)
-    await nextTurn()
+    await waitForInput(MARK_TRAVEL_MS)
     const { running, finished } = this.#terminal.log
     return (running ?? finished.at(-1))?.id === id
   }
